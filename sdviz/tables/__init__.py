@@ -1,0 +1,1 @@
+"""Reading files, typing their columns, and the bundled examples."""
