@@ -1,0 +1,5 @@
+"""`python -m sdviz` is the `sdviz` command."""
+
+from sdviz.cli import main
+
+raise SystemExit(main())

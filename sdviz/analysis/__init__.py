@@ -1,0 +1,1 @@
+"""Questions about rules that have been found."""

@@ -1,0 +1,93 @@
+"""What each command does. Results go to stdout; progress and notices go to stderr."""
+
+import json
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Protocol
+
+import pandas as pd
+
+import sdviz
+from sdviz.cli.arguments import reading_decisions
+from sdviz.errors import SdvizError
+from sdviz.search.work import Progress
+from sdviz.tables.examples import Dataset, example_dataset
+from sdviz.tables.frames import as_table
+from sdviz.tables.overview import Overview
+
+Options = dict[str, Any]
+
+
+def serve(options: Options) -> None:
+    from sdviz.dashboard.server import serve_dashboard
+
+    if private := "file" in options:
+        dataset = Dataset(Path(options["file"]).name, as_table(_read(options)))
+    elif reading_decisions(options):
+        raise SdvizError("The reading options need a FILE to apply to.")
+    else:
+        dataset = example_dataset()
+    if "target" in options or "positive" in options:
+        target = options.get("target", dataset.target)
+        dataset = replace(dataset, target=target, positive=options.get("positive"))
+    serve_dashboard(dataset, private, options.get("port"), not options.get("no_browser"))
+
+
+def inspect(options: Options) -> None:
+    _show(Overview(as_table(_read(options))), options.pop("json", False))
+
+
+def mine(options: Options) -> None:
+    as_json, table = options.pop("json", False), _read(options)
+    result = sdviz.mine(table, **options, progress=_PrintedProgress())
+    _tell(*result.notices)
+    _show(result, as_json)
+
+
+def check(options: Options) -> None:
+    as_json, table = options.pop("json", False), _read(options)
+    _show(sdviz.check(table, **options), as_json)
+
+
+def hull(options: Options) -> None:
+    as_json, table = options.pop("json", False), _read(options)
+    _show(sdviz.hull(table, **options, progress=_PrintedProgress()), as_json)
+
+
+class _Printable(Protocol):
+    def to_dict(self) -> dict[str, object]: ...
+
+
+class _PrintedProgress(Progress):
+    """A line every few seconds, so that a quick search prints none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._printed = time.monotonic()
+
+    def report(self, step: str, fraction: float) -> None:
+        super().report(step, fraction)
+        if time.monotonic() - self._printed > 3:
+            self._printed = time.monotonic()
+            _tell(f"{step}: {fraction:.0%}")
+
+
+def _read(options: Options) -> pd.DataFrame:
+    """Read the file, and take its name and the reading options out of `options`."""
+    frame = sdviz.read_table(options.pop("file"), **reading_decisions(options))
+    _tell(*Overview(as_table(frame)).notices)
+    return frame
+
+
+def _tell(*notices: str) -> None:
+    for notice in notices:
+        print(notice, file=sys.stderr)
+
+
+def _show(result: _Printable, as_json: bool) -> None:
+    text = json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else repr(result)
+    # A Windows pipe cannot encode every letter of every table.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))

@@ -1,0 +1,1 @@
+"""The vocabulary: conditions, rules, cohorts, measures and significance."""

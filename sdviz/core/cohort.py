@@ -1,0 +1,250 @@
+"""A table with a question asked of it. Only this module knows if a unit is a row or a bag."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sdviz.core.arrays import Floats, Ints, Mask, Values
+from sdviz.core.compiled import kernel
+from sdviz.core.condition import column_values
+from sdviz.core.parsing import analysable_column, parse_rule
+from sdviz.core.question import Outcome, Question, outcome_of
+from sdviz.core.rule import Rule
+from sdviz.core.significance import Tally, log_p, log_rules_tried
+from sdviz.errors import SdvizError
+from sdviz.tables.schema import Schema, Table
+
+
+@dataclass(frozen=True)
+class Census:
+    """Who is counted, and what the two sides are called.
+
+    `excluded` rows have no known outcome. `outside` rows fail `where`, or belong to a class that
+    is neither positive nor negative.
+    """
+
+    positives: int
+    negatives: int
+    excluded: int
+    outside: int
+    positive_name: str
+    negative_name: str
+    unit: str
+
+    def __str__(self) -> str:
+        text = f"{self.positives:,} {self.positive_name}, {self.negatives:,} {self.negative_name}"
+        if self.unit == "bag":
+            text += " (in bags)"
+        left_out = (
+            (self.excluded, "with an unknown outcome"),
+            (self.outside, "outside the question"),
+        )
+        if reasons := [f"{n:,} row{'s' * (n > 1)} {why}" for n, why in left_out if n]:
+            text += f"; left out: {' and '.join(reasons)}"
+        return text
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """The analysed `rows` of a table, as units that are each positive or negative.
+
+    `bags` gives the unit of each analysed row, and is None where each row is a unit. `analysable`
+    columns could be searched, and `columns` are those that are.
+    """
+
+    table: Table
+    rows: Ints | slice
+    bags: Ints | None
+    min_instances: int
+    positive: Mask
+    census: Census
+    outcome_columns: tuple[str, ...]
+    analysable: tuple[str, ...]
+    columns: tuple[str, ...]
+    _distinct_counts: dict[str, int] = field(default_factory=dict, repr=False)
+
+    @property
+    def schema(self) -> Schema:
+        return self.table.schema
+
+    def values(self, name: str) -> Values:
+        """A column's value in each analysed row."""
+        return column_values(self.table, name)[self.rows]
+
+    def unit_values(self, name: str) -> Values:
+        """One value for each unit: for a bag, its highest number or its last level in order."""
+        values = self.values(name)
+        return (
+            values if self.bags is None else pd.Series(values).groupby(self.bags).max().to_numpy()
+        )
+
+    def distinct(self, name: str) -> tuple[Values, Ints]:
+        """A column's known values or codes, ascending, and the rows that hold each."""
+        values, column = self.values(name), self.schema.column(name)
+        if column.kind == "nominal":
+            counts = _count_codes(values, len(column.levels))
+            found, counts = np.flatnonzero(counts), counts[counts > 0]
+        else:
+            found, counts = _count_runs(np.sort(values))
+        self._distinct_counts[name] = len(found)
+        return found, counts
+
+    def units(self, rows: Mask) -> Mask:
+        """The units that enough of the given rows of the table belong to."""
+        rows = rows[self.rows]
+        if self.bags is None:
+            return rows
+        return np.bincount(self.bags[rows], minlength=len(self.positive)) >= self.min_instances
+
+    def cover(self, rule: Rule) -> Mask:
+        return self.units(rule.holds(self.table))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The rows in each unit."""
+        return np.ones(len(self.positive), np.int8) if self.bags is None else np.bincount(self.bags)
+
+    @cached_property
+    def strata(self) -> list[Mask]:
+        """Units of like size, by quintile. A larger bag has more chances to meet any rule."""
+        if self.bags is None:
+            return [np.ones(len(self.positive), dtype=bool)]
+        rank = pd.Series(self.sizes).rank().to_numpy() - 0.5
+        quintile = (5 * rank / len(rank)).astype(int)
+        return [quintile == q for q in np.unique(quintile)]
+
+    def tally(self, rule: Rule) -> Tally:
+        """Count the rule among the units for which all its columns are known."""
+        sides = (self.positive, ~self.positive)
+        counted = (self.cover(rule), self.units(rule.known(self.table)))
+        return Tally(
+            *(
+                np.array([[np.count_nonzero(units & side & each) for each in self.strata]])
+                for units in counted
+                for side in sides
+            )
+        )
+
+    @cached_property
+    def writable_conditions(self) -> int:
+        """The conditions that could be written on any analysable column, ticked or not."""
+        total = 0
+        for name in self.analysable:
+            if name not in self._distinct_counts:
+                self.distinct(name)
+            count = self._distinct_counts[name]
+            by_level = self.schema.column(name).kind == "nominal" and count > 2
+            total += 2 * (count if by_level else max(count - 1, 0))
+        return total
+
+    def log_p_adjusted(self, tally: Tally, lengths: list[int], depth: int) -> Floats:
+        """log p of each rule, allowing for every rule that a search might have tried."""
+        tried = {k: log_rules_tried(self.writable_conditions, k, depth) for k in set(lengths)}
+        thresholds = np.log(float(self.sizes.max())) if self.min_instances > 1 else 0.0
+        adjusted: Floats = log_p(tally) + np.array([tried[k] for k in lengths]) + thresholds
+        return np.minimum(adjusted, 0.0)
+
+
+def make_cohort(table: Table, question: Question) -> Cohort:
+    outcome = outcome_of(table, question)
+    inside = np.ones(len(table.frame), dtype=bool)
+    if question.where is not None:
+        inside = parse_rule(question.where, table.schema).holds(table)
+    analysed = inside & (outcome.positive | outcome.negative)
+    rows = slice(None) if analysed.all() else np.flatnonzero(analysed)
+    positive = outcome.positive[rows]
+    excluded = int(np.count_nonzero(inside & ~outcome.known))
+    outside = len(analysed) - len(positive) - excluded
+    _require_both_sides(positive, outcome, question)
+
+    bag = None if question.bag is None else table.schema.column(question.bag).name
+    bags = None
+    if question.min_instances < 1 or (bag is None and question.min_instances > 1):
+        raise SdvizError("min_instances must be 1 or more, and above 1 it needs a bag column.")
+    if bag is not None:
+        bags, positive = _group_into_bags(table.frame[bag].iloc[rows], positive)
+
+    taken = (*outcome.columns, bag)
+    analysable = tuple(c.name for c in table.schema.columns if c.analysable and c.name not in taken)
+    positives = int(np.count_nonzero(positive))
+    census = Census(
+        positives,
+        len(positive) - positives,
+        excluded,
+        outside,
+        outcome.positive_name,
+        outcome.negative_name,
+        "row" if bag is None else "bag",
+    )
+    columns = _searched(table.schema, analysable, question)
+    return Cohort(
+        table,
+        rows,
+        bags,
+        question.min_instances,
+        positive,
+        census,
+        outcome.columns,
+        analysable,
+        columns,
+    )
+
+
+def _require_both_sides(positive: Mask, outcome: Outcome, question: Question) -> None:
+    if positive.any() and not positive.all():
+        return
+    absent = outcome.negative_name if positive.any() else outcome.positive_name
+    among = f" among those where {question.where}" if question.where else ""
+    raise SdvizError(
+        f"No row is '{absent}'{among}, so there is nothing to compare. "
+        "Choose an outcome that some have and some do not."
+    )
+
+
+def _searched(schema: Schema, analysable: tuple[str, ...], question: Question) -> tuple[str, ...]:
+    chosen = set(analysable)
+    if question.columns is not None:
+        chosen = {analysable_column(schema, name).name for name in question.columns}
+    chosen -= {schema.column(name).name for name in question.ignore}
+    return tuple(name for name in analysable if name in chosen)
+
+
+def _group_into_bags(labels: "pd.Series[str]", positive: Mask) -> tuple[Ints, Mask]:
+    """The bag of each row, and the outcome of each bag."""
+    bags, names = pd.factorize(labels, sort=True)
+    if (bags < 0).any():
+        raise SdvizError(
+            f"The bag column '{labels.name}' is empty in {np.count_nonzero(bags < 0):,} of the "
+            "rows. Fill it in, or remove those rows."
+        )
+    positives = np.bincount(bags[positive], minlength=len(names))
+    mixed = np.flatnonzero((positives > 0) & (positives < np.bincount(bags)))
+    if len(mixed):
+        raise SdvizError(
+            f"The rows of bag '{names[mixed[0]]}' in column '{labels.name}' disagree on the "
+            f"outcome ({len(mixed):,} such in all). Give every row of a bag the same outcome."
+        )
+    return bags, positives > 0
+
+
+@kernel
+def _count_codes(codes: Ints, levels: int) -> Ints:
+    counts = np.zeros(levels + 1, np.int64)
+    for code in codes:
+        counts[code + 1] += 1
+    return counts[1:]
+
+
+@kernel
+def _count_runs(ascending: Floats) -> tuple[Floats, Ints]:
+    found, counts = np.empty(len(ascending)), np.empty(len(ascending), np.int64)
+    runs = start = 0
+    for i in range(len(ascending)):
+        if np.isnan(ascending[i]):
+            break
+        if i + 1 == len(ascending) or ascending[i + 1] != ascending[i]:
+            found[runs], counts[runs] = ascending[i], i + 1 - start
+            runs, start = runs + 1, i + 1
+    return found[:runs], counts[:runs]

@@ -1,0 +1,73 @@
+"""How likely a group is to arise by chance. All p-values are natural logarithms.
+
+Logarithms are needed because a real effect in a large table underflows any float.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sdviz.core.arrays import Floats, Ints
+from sdviz.core.compiled import kernel
+
+LEVEL = 0.05
+
+
+class Tally(NamedTuple):
+    """Covered units (tp, fp) among those compared (pos, neg), each shaped (rules, strata)."""
+
+    tp: Ints
+    fp: Ints
+    pos: Ints
+    neg: Ints
+
+
+def log_p(tally: Tally) -> Floats:
+    """One-sided p for too many positives: Fisher's in one stratum, Mantel-Haenszel in several."""
+    tp, fp, pos, neg = (np.asarray(counts, dtype=np.float64) for counts in tally)
+    if tp.shape[1] == 1:
+        return _log_fisher(tp.ravel(), fp.ravel(), pos.ravel(), neg.ravel())
+    from scipy.special import log_ndtr  # slow to import, and only bags need it
+
+    size, total = tp + fp, np.maximum(pos + neg, 1)
+    excess = (tp - size * pos / total).sum(axis=1)
+    spread = size * (total - size) * pos * neg / (total**2 * np.maximum(total - 1, 1))
+    variance = spread.sum(axis=1)
+    z = (excess - 0.5) / np.sqrt(np.where(variance > 0, variance, 1))
+    return np.where(variance > 0, log_ndtr(-z), 0.0)
+
+
+def log_rules_tried(writable: int, length: int, depth: int) -> float:
+    """log(depth × C(m, k)): the error rate is shared equally by rule lengths, then by rules."""
+    return math.log(max(depth, length) * math.comb(max(writable, length), length))
+
+
+@kernel
+def _log_choose(n: float, k: float) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+@kernel
+def _log_tail(tp: float, fp: float, pos: float, neg: float) -> float:
+    """log P(X >= tp) for a hypergeometric X whose mean is below tp, so that the terms shrink."""
+    first = _log_choose(pos, tp) + _log_choose(neg, fp) - _log_choose(pos + neg, tp + fp)
+    term = total = 1.0
+    while term > 1e-17 * total:
+        term *= (pos - tp) * fp / ((tp + 1) * (neg - fp + 1))
+        total += term
+        tp += 1
+        fp -= 1
+    return first + math.log(total)
+
+
+@kernel
+def _log_fisher(tp: Floats, fp: Floats, pos: Floats, neg: Floats) -> Floats:
+    # SciPy's hypergeom.logsf gives the same, but sums the whole tail in Python for each table.
+    logs = np.zeros(len(tp))
+    for i in range(len(tp)):
+        if tp[i] * neg[i] > fp[i] * pos[i]:
+            logs[i] = _log_tail(tp[i], fp[i], pos[i], neg[i])
+        elif tp[i] > 0 and fp[i] < neg[i]:
+            logs[i] = math.log1p(-math.exp(_log_tail(fp[i] + 1, tp[i] - 1, neg[i], pos[i])))
+    return logs

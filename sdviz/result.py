@@ -1,0 +1,94 @@
+"""What `mine` and `check` return."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sdviz.core import formats
+from sdviz.core.cohort import Census
+from sdviz.core.subgroup import FIGURES, Subgroup
+from sdviz.search.findings import Findings
+from sdviz.search.settings import Settings
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """Subgroups, best first. `exact` is None where nothing was searched."""
+
+    subgroups: tuple[Subgroup, ...]
+    census: Census
+    exact: bool | None
+    notices: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.subgroups)
+
+    def __iter__(self) -> Iterator[Subgroup]:
+        return iter(self.subgroups)
+
+    def __getitem__(self, place: int) -> Subgroup:
+        return self.subgroups[place]
+
+    def to_dict(self) -> dict[str, object]:
+        """What `--json` prints."""
+        return {
+            "positives": self.census.positives,
+            "negatives": self.census.negatives,
+            "excluded": self.census.excluded,
+            "outside": self.census.outside,
+            "unit": self.census.unit,
+            "exact": self.exact,
+            "notices": list(self.notices),
+            "subgroups": [subgroup.to_dict() for subgroup in self],
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each subgroup."""
+        return pd.DataFrame([subgroup.to_dict() for subgroup in self], columns=["rule", *FIGURES])
+
+    def __repr__(self) -> str:
+        exactness = {True: " The search was exact.", False: " The search was heuristic.", None: ""}
+        heading = f"{self.census}.{exactness[self.exact]}"
+        if not self.subgroups:
+            return f"{heading}\nNo subgroups."
+        share = f"% {self.census.positive_name}"
+        rows = [["TP", "FP", share, "finds", "quality", "adjusted p", "verdict", "rule"]]
+        rows += [
+            [
+                f"{group.tp:,}",
+                f"{group.fp:,}",
+                formats.percent(group.share),
+                formats.percent(group.sensitivity),
+                formats.number(group.quality),
+                formats.p_value(group.log_p_adjusted),
+                group.verdict.partition(":")[0],
+                str(group.rule),
+            ]
+            for group in self
+        ]
+        widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+        lines = [
+            "  ".join([*map(str.rjust, row[:-2], widths), row[-2].ljust(widths[-2]), row[-1]])
+            for row in rows
+        ]
+        return "\n".join([heading, "", *lines])
+
+
+def ranked(findings: Findings, settings: Settings) -> Result:
+    """List a search's best rules by the settings' measure, and say what the reader should know."""
+    census = findings.census
+    subgroups = findings.ranked(settings.measure_for(census), settings.top)
+    notices = []
+    if not subgroups:
+        notices.append(
+            f"No rule covers at least {settings.min_tp_for(census):,} {census.positive_name} and "
+            "leaves someone out. Lower the least TP, or add attributes."
+        )
+    elif not any(subgroup.confirmed for subgroup in subgroups):
+        notices.append(
+            "No group listed is confirmed: each could be chance, or have too few patients."
+        )
+    if findings.is_fallback:
+        notices.append("In no rule does every condition earn its place; these are the best few.")
+    return Result(tuple(subgroups), census, findings.exact, tuple(notices))

@@ -1,0 +1,1 @@
+"""Finding rules: the bit index, the counting kernels, the methods and the ranking."""

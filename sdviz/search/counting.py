@@ -1,0 +1,242 @@
+"""The counting kernels: every TP and FP of a search is a popcount made here.
+
+Bitsets are stored in tiles of eight, shaped (tiles, words, 8), so that one vector instruction
+works on the same 64 rows of eight conditions. A rule is a row of bitset numbers padded with -1.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from sdviz.core.arrays import Bits, Ints
+from sdviz.core.compiled import kernel
+
+LANES = 8
+# Words worked on at a time: one tile's share then stays in the first-level cache.
+_BLOCK = 256
+_ONE, _TOP = np.uint64(1), np.uint64(63)
+
+
+class Layout(NamedTuple):
+    """What the bits of a bitset stand for. Positives fill the words before `split`.
+
+    A bag's rows lie side by side, followed by a spare bit that is set in `guards`. A bag is
+    covered by `least` of its rows; `least` is 0 where the rows themselves are counted.
+    """
+
+    everyone: Bits
+    guards: Bits
+    split: int
+    least: int
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _popcount(typing: Any, word: Any) -> Any:
+    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_pair_counts(
+    typing: Any, mask: Any, a: Any, s: Any, b: Any, t: Any, words: Any, out: Any, at: Any
+) -> Any:
+    """out[*at, i, j] += popcount(mask & a[s, :, i] & b[t, :, j]) over range(*words).
+
+    Written in LLVM's portable vector type because numba does not keep eight vector sums in
+    registers. LLVM lowers it to whatever the processor has.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        word = ir.IntType(64)
+        vector = ir.VectorType(word, LANES)
+        ctpop = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(vector, [vector]), f"llvm.ctpop.v{LANES}i64"
+        )
+
+        def address(argument: int, *index: Any) -> Any:
+            kind = signature.args[argument]
+            array = context.make_array(kind)(context, builder, args[argument])
+            return cgutils.get_item_pointer(context, builder, kind, array, index)
+
+        def lanes(argument: int, *index: Any) -> Any:
+            return builder.bitcast(address(argument, *index, word(0)), vector.as_pointer())
+
+        def repeated(pointer: Any) -> Any:
+            first = builder.insert_element(vector(None), builder.load(pointer), word(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+        start, stop = cgutils.unpack_tuple(builder, args[5])
+        rows = [lanes(6, *cgutils.unpack_tuple(builder, args[7]), word(i)) for i in range(LANES)]
+        sums = [cgutils.alloca_once_value(builder, builder.load(row, align=8)) for row in rows]
+        with cgutils.for_range(builder, stop, start=start) as loop:
+            w = loop.index
+            right = builder.and_(
+                builder.load(lanes(3, args[4], w), align=8), repeated(address(0, w))
+            )
+            for i, total in enumerate(sums):
+                both = builder.and_(right, repeated(address(1, args[2], w, word(i))))
+                builder.store(builder.add(builder.load(total), builder.call(ctpop, [both])), total)
+        for row, total in zip(rows, sums, strict=True):
+            builder.store(builder.load(total), row, align=8)
+
+    pair = types.UniTuple(types.int64, 2)
+    return types.void(mask, a, types.int64, b, types.int64, pair, out, pair), generate
+
+
+@kernel
+def _intersect(tiles: Bits, everyone: Bits, rule: Ints, start: int, stop: int, out: Bits) -> None:
+    for w in range(np.uint64(start), np.uint64(stop)):
+        out[w] = everyone[w]
+    for bitset in rule:
+        if bitset >= 0:
+            tile, lane = np.uint64(bitset // LANES), np.uint64(bitset % LANES)
+            for w in range(np.uint64(start), np.uint64(stop)):
+                out[w] &= tiles[tile, w, lane]
+
+
+@kernel
+def _count_units(bits: Bits, guards: Bits, least: int, start: int, stop: int) -> int:
+    """Count covered units, and leave one bit in `bits` for each. Bags need a whole side.
+
+    Subtracting 1 from every bag at once clears its lowest covered row, and borrows the guard bit
+    of a bag that has none. Guards that survive `least` subtractions mark the covered bags.
+    """
+    for remaining in range(least, 0, -1):
+        first, borrow = _ONE, np.uint64(0)
+        for w in range(np.uint64(start), np.uint64(stop)):
+            ones = (guards[w] << _ONE) | first
+            guarded = bits[w] | guards[w]
+            less = guarded - ones - borrow
+            borrow = np.uint64((guarded < ones) | (guarded - ones < borrow))
+            first = guards[w] >> _TOP
+            bits[w] = less & (bits[w] if remaining > 1 else guards[w])
+    count = 0
+    for w in range(np.uint64(start), np.uint64(stop)):
+        count += _popcount(bits[w])
+    return count
+
+
+@kernel
+def _side(layout: Layout, side: int) -> tuple[int, int]:
+    return (layout.split, len(layout.everyone)) if side else (0, layout.split)
+
+
+@kernel
+def count_rules(tiles: Bits, layout: Layout, rules: Ints, out: Ints) -> None:
+    """out[r] += (TP, FP) of rule r."""
+    everyone, guards, _, least = layout
+    bits = np.empty(len(everyone), np.uint64)
+    # Short blocks let all the rules share each part of the index while it is in cache.
+    block = len(everyone) if least else 64
+    for side in range(2):
+        first, last = _side(layout, side)
+        for start in range(first, last, block):
+            stop = min(start + block, last)
+            for r in range(len(rules)):
+                _intersect(tiles, everyone, rules[r], start, stop, bits)
+                out[r, side] += _count_units(bits, guards, least, start, stop)
+
+
+@kernel
+def pack_rules(tiles: Bits, layout: Layout, rules: Ints, as_units: bool, out: Bits) -> None:
+    """Write the covers of rules into the tiles `out`, which may end after the positives."""
+    everyone, guards, _, least = layout
+    words = out.shape[1]
+    bits = np.empty(words, np.uint64)
+    block = words if least else _BLOCK
+    for start in range(0, words, block):
+        stop = min(start + block, words)
+        for r in range(len(rules)):
+            _intersect(tiles, everyone, rules[r], start, stop, bits)
+            if as_units:
+                _count_units(bits, guards, least, start, stop)
+            for w in range(np.uint64(start), np.uint64(stop)):
+                out[r // LANES, w, r % LANES] = bits[w]
+
+
+@kernel
+def _count_strip(
+    layout: Layout, mask: Bits, a: Bits, s: int, b: Bits, among: Ints, out: Ints
+) -> None:
+    """out[side, k, i, j] = units in mask & a[s, :, i] & b[among[k], :, j]."""
+    _, guards, _, least = layout
+    bits = np.empty(len(mask) if least else 0, np.uint64)
+    for side in range(2):
+        first, last = _side(layout, side)
+        out[side, : len(among)] = 0
+        if not least:
+            for start in range(first, last, _BLOCK):
+                words = (start, min(start + _BLOCK, last))
+                for k in range(len(among)):
+                    _add_pair_counts(mask, a, s, b, among[k], words, out, (side, k))
+            continue
+        for k in range(len(among)):
+            for pair in range(LANES * LANES):
+                i, j, t = pair // LANES, pair % LANES, among[k]
+                for w in range(np.uint64(first), np.uint64(last)):
+                    bits[w] = mask[w] & a[s, w, i] & b[t, w, j]
+                out[side, k, i, j] = _count_units(bits, guards, least, first, last)
+
+
+@kernel
+def count_pairs(layout: Layout, a: Bits, start: int, stop: int, b: Bits, out: Ints) -> None:
+    """out[side, j, i] = units in both bitset j of `b` and bitset i of `a[start:stop]`."""
+    among = np.arange(len(b))
+    strip = np.empty((2, len(b), LANES, LANES), np.int64)
+    for s in range(start, stop):
+        _count_strip(layout, layout.everyone, a, s, b, among, strip)
+        for side in range(2):
+            for j in range(out.shape[1]):
+                for i in range(min(LANES, out.shape[2] - s * LANES)):
+                    out[side, j, s * LANES + i] = strip[side, j // LANES, i, j % LANES]
+
+
+@kernel
+def scan_pairs(
+    tiles: Bits, layout: Layout, prefixes: Ints, singles: Ints, strips: Ints, need: Ints, out: Ints
+) -> int:
+    """Try every rule `prefix + (x, y)` with x < y, and list those with TP >= need[FP].
+
+    Each strip (p, s) takes prefix p, and x from tile s. `singles[side, p, x]` counts prefix p with
+    x alone. Rows of `out` are (p, x, y, TP, FP); returns how many were written.
+    """
+    conditions = singles.shape[2]
+    tile_count = (conditions + LANES - 1) // LANES
+    mask = np.empty(len(layout.everyone), np.uint64)
+    among = np.empty(tile_count, np.int64)
+    strip = np.empty((2, tile_count, LANES, LANES), np.int64)
+    found, current = 0, -1
+    for number in range(len(strips)):
+        p, s = strips[number, 0], np.int64(strips[number, 1])
+        if p != current:
+            _intersect(tiles, layout.everyone, prefixes[p], np.int64(0), len(mask), mask)
+            current = p
+        live = 0
+        for t in range(s, tile_count):
+            for y in range(t * LANES, min((t + 1) * LANES, conditions)):
+                if singles[0, p, y] >= need[0]:
+                    among[live] = t
+                    live += 1
+                    break
+        _count_strip(layout, mask, tiles, s, tiles, among[:live], strip)
+        after = prefixes[p, -1] if prefixes.shape[1] else -1
+        for i in range(LANES):
+            x = s * LANES + i
+            if x <= after or x >= conditions or singles[0, p, x] < need[0]:
+                continue
+            for k in range(live):
+                for j in range(LANES):
+                    tp, fp = strip[0, k, i, j], strip[1, k, i, j]
+                    if tp < need[np.uint64(fp)]:
+                        continue
+                    y = among[k] * LANES + j
+                    if x < y < conditions and tp + fp < min(
+                        singles[0, p, x] + singles[1, p, x], singles[0, p, y] + singles[1, p, y]
+                    ):
+                        out[found, 0], out[found, 1], out[found, 2] = p, x, y
+                        out[found, 3], out[found, 4] = tp, fp
+                        found += 1
+    return found

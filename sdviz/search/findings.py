@@ -1,0 +1,120 @@
+"""What a search leaves behind: a pool of rules with all that ranking needs, and no rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sdviz.core.arrays import Floats, Ints, Mask
+from sdviz.core.cohort import Census
+from sdviz.core.condition import Condition
+from sdviz.core.measures import Measure
+from sdviz.core.rule import Rule
+from sdviz.core.significance import log_p
+from sdviz.core.subgroup import Subgroup
+from sdviz.search.index import BitIndex, Counted, lengths, tie_breaks, without
+
+# A condition earns its place by removing this share of the units, with a p below this.
+LEAST_REMOVED = 0.05
+MOST_P = 0.001
+# Rules whose true positives overlap this much (Jaccard) describe the same group.
+MOST_OVERLAP = 0.5
+_FALLBACK_COUNT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """Rules are in tie-break order. Rows of `counts` are TP, FP, known Pos and known Neg.
+
+    `earned` marks rules whose every condition earns its place, and `overlapping` holds a packed
+    row of bits for each rule. Both are None unless the list is to be distinct.
+    """
+
+    census: Census
+    exact: bool
+    conditions: dict[int, Condition]
+    rules: Ints
+    counts: Ints
+    log_p_adjusted: Floats
+    earned: Mask | None = None
+    overlapping: np.ndarray[tuple[int, ...], np.dtype[np.uint8]] | None = None
+
+    @property
+    def is_fallback(self) -> bool:
+        """No rule passed the distinct list's test, so the best few are listed all the same."""
+        return self.earned is not None and len(self.rules) > 0 and not self.earned.any()
+
+    def ranked(self, measure: Measure, top: int) -> list[Subgroup]:
+        """The best rules by this measure. The cost does not depend on the table's rows."""
+        qualities = self._qualities(measure)
+        order = np.argsort(-qualities, kind="stable")
+        if self.earned is None or self.overlapping is None:
+            return [self._subgroup(i, qualities[i]) for i in order[:top]]
+        if self.is_fallback:
+            top = min(top, _FALLBACK_COUNT)
+        else:
+            order = order[self.earned[order]]
+        listed: list[Subgroup] = []
+        while len(order) and len(listed) < top:
+            listed.append(self._subgroup(order[0], qualities[order[0]]))
+            order = order[np.unpackbits(self.overlapping[order[0]])[order] == 0]
+        return listed
+
+    def best(self, measure: Measure) -> Subgroup | None:
+        """The rule of highest quality, which a distinct list may leave out."""
+        qualities = self._qualities(measure)
+        return self._subgroup(int(qualities.argmax()), qualities.max()) if len(qualities) else None
+
+    def _qualities(self, measure: Measure) -> Floats:
+        return measure(self.counts[0], self.counts[1], self.census.positives, self.census.negatives)
+
+    def _subgroup(self, i: int, quality: float) -> Subgroup:
+        rule = Rule(tuple(self.conditions[c] for c in self.rules[i].tolist() if c >= 0))
+        tp, fp, pos, neg = self.counts[:, i].tolist()
+        log_p_adjusted = float(self.log_p_adjusted[i])
+        return Subgroup(rule, tp, fp, float(quality), log_p_adjusted, pos, neg, self.census)
+
+
+def collect(index: BitIndex, found: Counted, exact: bool, distinct: bool) -> Findings:
+    """Drop idle conditions and repeated rules, and test what remains."""
+    index.workers.progress.report("Testing the groups", 0.0)
+    rules = _distinct_rows(index.simplified(_distinct_rows(found.rules)))
+    tally = index.tally(rules, index.known[rules])
+    counts = np.array([side.sum(axis=1) for side in tally])
+    return Findings(
+        index.cohort.census,
+        exact,
+        {c: index.condition(c) for c in set(rules.ravel().tolist()) - {-1}},
+        rules,
+        counts,
+        index.cohort.log_p_adjusted(tally, lengths(rules).tolist(), rules.shape[1]),
+        _earned(index, rules) if distinct else None,
+        np.packbits(_overlapping(index, rules, counts[0]), axis=1) if distinct else None,
+    )
+
+
+def _distinct_rows(rules: Ints) -> Ints:
+    """Each rule once, in tie-break order, and none that is empty."""
+    rules = rules[np.lexsort(tie_breaks(rules))]
+    distinct: Ints = rules[np.diff(rules, axis=0, prepend=-1).any(axis=1)]
+    return distinct
+
+
+def _earned(index: BitIndex, rules: Ints) -> Mask:
+    """Test each condition among the units that meet the others and have a value for it."""
+    earned = np.ones(len(rules), dtype=bool)
+    for place in range(rules.shape[1]):
+        tested = np.flatnonzero(earned & (rules[:, place] >= 0))
+        lot = rules[tested]
+        tally = index.tally(lot, np.c_[without(lot, place), index.known[lot[:, place]]])
+        size, among = (tally.tp + tally.fp).sum(axis=1), (tally.pos + tally.neg).sum(axis=1)
+        earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (
+            log_p(tally) < math.log(MOST_P)
+        )
+    return earned
+
+
+def _overlapping(index: BitIndex, rules: Ints, tp: Ints) -> Mask:
+    shared = index.shared_positives(rules)
+    overlapping: Mask = shared >= MOST_OVERLAP * (tp[:, None] + tp - shared)
+    return overlapping

@@ -1,0 +1,178 @@
+"""The bit index: one bitset for each condition, and the counts that a search asks of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sdviz.core.arrays import Bits, Floats, Ints
+from sdviz.core.cohort import Cohort
+from sdviz.core.condition import Condition
+from sdviz.core.significance import Tally
+from sdviz.search.counting import LANES, Layout, count_pairs, count_rules, pack_rules
+from sdviz.search.space import ColumnSpace
+from sdviz.search.work import Workers
+
+# Scalar code costs this many vector word operations a word.
+SCALAR_COST = 30
+
+
+class Counted(NamedTuple):
+    """Rules as rows of ascending condition numbers padded with -1, and their counts."""
+
+    rules: Ints
+    tp: Ints
+    fp: Ints
+
+    def take(self, which: Ints | slice) -> "Counted":
+        return Counted(self.rules[which], self.tp[which], self.fp[which])
+
+    @staticmethod
+    def join(parts: "list[Counted]") -> "Counted":
+        return Counted(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+    @staticmethod
+    def none(depth: int) -> "Counted":
+        return Counted(np.empty((0, depth), np.int64), np.arange(0), np.arange(0))
+
+
+@dataclass(frozen=True, eq=False)
+class BitIndex:
+    """Conditions are numbered in column order, and `starts` gives each column's first.
+
+    Conditions of one `family` differ only in their cut-off. `known[c]` is the bitset of rows that
+    have a value in the column of condition c, or -1 if all do; its last entry serves the padding.
+    `strata` are the bitsets of the cohort's strata, or a lone -1.
+    """
+
+    cohort: Cohort
+    workers: Workers
+    spaces: list[ColumnSpace]
+    starts: Ints
+    family: Ints
+    known: Ints
+    strata: Ints
+    tiles: Bits
+    layout: Layout
+
+    def __len__(self) -> int:
+        return len(self.family)
+
+    @property
+    def totals(self) -> tuple[int, int]:
+        return self.cohort.census.positives, self.cohort.census.negatives
+
+    @property
+    def shares(self) -> Floats:
+        return np.concatenate([space.shares for space in self.spaces])
+
+    @property
+    def count_cost(self) -> int:
+        """Word operations to count one candidate."""
+        return count_cost(self.cohort)
+
+    def condition(self, number: int) -> Condition:
+        column = int(self.starts.searchsorted(number, "right")) - 1
+        return self.spaces[column].condition(number - self.starts[column])
+
+    def count(self, rules: Ints) -> Ints:
+        """TP and FP of each rule, as two rows."""
+        rules = np.ascontiguousarray(rules, dtype=np.int64)
+        counts = np.zeros((len(rules), 2), np.int64)
+        self.workers.spread(
+            lambda a, b: count_rules(self.tiles, self.layout, rules[a:b], counts[a:b]),
+            len(rules),
+            rules.size * self.tiles.shape[1] * SCALAR_COST,
+        )
+        return counts.T
+
+    def tally(self, rules: Ints, among: Ints) -> Tally:
+        """Count each rule, and the units it is compared within, in every stratum."""
+        counts = [
+            np.stack([self.count(np.c_[part, np.full(len(part), s)]) for s in self.strata], axis=2)
+            for part in (rules, among)
+        ]
+        return Tally(*counts[0], *counts[1])
+
+    def refine(self, parents: Ints) -> Ints:
+        """Counts of each parent with each condition added, shaped (side, parent, condition)."""
+        packed = self._pack(parents, self.tiles.shape[1], as_units=False)
+        return self._cross(self.layout, self.tiles, len(self), packed, len(parents))
+
+    def shared_positives(self, rules: Ints) -> Ints:
+        """For each pair of rules, the positive units that both cover."""
+        split = self.layout.split
+        packed = self._pack(rules, split, as_units=True)
+        flat = Layout(np.full(split, ~np.uint64(0)), self.layout.guards, split, 0)
+        shared: Ints = self._cross(flat, packed, len(rules), packed, len(rules))[0]
+        return shared
+
+    def batches(self, count: int) -> list[slice]:
+        """Split parents into lots that keep `refine` within a bounded memory."""
+        size = LANES * int(np.clip(250_000 // len(self), 1, 16))
+        return [slice(start, start + size) for start in range(0, count, size)]
+
+    def simplified(self, rules: Ints) -> Ints:
+        """The rules without the conditions that leave their cover as it is."""
+        rules = rules.copy()
+        size = self.count(rules).sum(axis=0)
+        for place in range(rules.shape[1] - 1, -1, -1):
+            present = np.flatnonzero(rules[:, place] >= 0)
+            shorter = without(rules[present], place)
+            idle = self.count(shorter).sum(axis=0) == size[present]
+            rules[present[idle]] = shorter[idle]
+        return rules
+
+    def _pack(self, rules: Ints, words: int, as_units: bool) -> Bits:
+        rules = np.ascontiguousarray(rules, dtype=np.int64)
+        packed = new_tiles(len(rules), words)
+        self.workers.spread(
+            lambda a, b: pack_rules(
+                self.tiles, self.layout, rules[a * LANES : b * LANES], as_units, packed[a:b]
+            ),
+            len(packed),
+            rules.size * words * SCALAR_COST,
+        )
+        return packed
+
+    def _cross(self, layout: Layout, a: Bits, in_a: int, b: Bits, in_b: int) -> Ints:
+        counts = np.empty((2, in_b, in_a), np.int32)
+        self.workers.spread(
+            lambda start, stop: count_pairs(layout, a, start, stop, b, counts),
+            -(-in_a // LANES),
+            in_a * len(b) * LANES * self.count_cost,
+        )
+        return counts
+
+
+def count_cost(cohort: Cohort) -> int:
+    """Word operations to count one candidate and look at the result."""
+    if cohort.bags is None:
+        return len(cohort.positive) // 64 + 30
+    words = (len(cohort.bags) + len(cohort.positive)) // 64 + 2
+    return words * SCALAR_COST * (1 + cohort.min_instances)
+
+
+def without(rules: Ints, place: int) -> Ints:
+    """The rules with the condition at one place left out."""
+    shorter = np.full_like(rules, -1)
+    shorter[:, :place], shorter[:, place:-1] = rules[:, :place], rules[:, place + 1 :]
+    return shorter
+
+
+def lengths(rules: Ints) -> Ints:
+    counts: Ints = (rules >= 0).sum(axis=1)
+    return counts
+
+
+def tie_breaks(rules: Ints) -> tuple[Ints, ...]:
+    """Keys for `np.lexsort`: the shorter rule first, then the order of the conditions."""
+    return (*rules.T[::-1], lengths(rules))
+
+
+def new_tiles(bitsets: int, words: int) -> Bits:
+    """Empty tiles that start on a cache line, so that no vector load straddles two."""
+    tiles = -(-bitsets // LANES)
+    memory = np.zeros((tiles * words + 1) * LANES, np.uint64)
+    skip = -memory.ctypes.data % 64 // 8
+    return memory[skip : skip + tiles * words * LANES].reshape(tiles, words, LANES)

@@ -1,0 +1,126 @@
+"""Building the bit index of a cohort."""
+
+import numpy as np
+
+from sdviz.core.arrays import Bits, Ints
+from sdviz.core.cohort import Cohort
+from sdviz.core.compiled import kernel
+from sdviz.errors import SdvizError
+from sdviz.search.counting import LANES, Layout
+from sdviz.search.index import BitIndex, new_tiles
+from sdviz.search.settings import Cuts
+from sdviz.search.space import ABOVE, AT_MOST, EQUAL, ColumnSpace, column_space
+from sdviz.search.work import Workers
+
+MOST_INDEX_BYTES = 6 * 2**30
+_ROW_COST = 150  # word operations to sort, bin and place one cell
+
+
+def build_index(
+    cohort: Cohort, cuts: Cuts, negations: bool, min_tp: int, workers: Workers
+) -> BitIndex:
+    if not cohort.columns:
+        raise SdvizError(
+            "There is no attribute to search. Choose at least one besides the outcome."
+        )
+    workers.progress.report("Indexing", 0.0)
+    slots, layout = _arrange(cohort)
+    cost = len(slots) * len(cohort.columns) * _ROW_COST
+    spaces = workers.map(
+        lambda name: column_space(cohort, name, cuts, negations, min_tp), cohort.columns, cost
+    )
+    spaces = [space for space in spaces if len(space)]
+    sizes = np.array([len(space) for space in spaces], dtype=np.int64)
+    gaps = np.array([space.has_gaps for space in spaces], dtype=bool)
+    starts, conditions = sizes.cumsum() - sizes, int(sizes.sum())
+    known = np.where(gaps, conditions + gaps.cumsum() - 1, -1)
+    first_stratum = conditions + int(gaps.sum())
+    strata = len(cohort.strata) if len(cohort.strata) > 1 else 0
+    _require_room(first_stratum + strata, len(slots))
+    tiles = new_tiles(first_stratum + strata, len(layout.everyone))
+
+    def fill(i: int) -> None:
+        space = spaces[i]
+        bins = space.binned(cohort)
+        _fill(slots, bins, space.bin_count, space.ops, space.bins, starts[i], known[i], tiles)
+
+    workers.progress.report("Indexing", 0.5)
+    workers.map(fill, range(len(spaces)), cost)
+    if strata:
+        of_row = np.argmax(cohort.strata, axis=0)[cohort.bags].astype(np.int32)
+        each = np.arange(strata)
+        _fill(slots, of_row, strata, np.full(strata, EQUAL), each, first_stratum, -1, tiles)
+
+    ops = np.concatenate([np.arange(0), *(space.ops for space in spaces)])
+    # The first two conditions of a numeric column stand for its `<=` and `>` families.
+    family = np.where(ops < EQUAL, starts.repeat(sizes) + ops, np.arange(conditions))
+    return BitIndex(
+        cohort,
+        workers,
+        spaces,
+        starts,
+        family,
+        np.append(known.repeat(sizes), -1),
+        first_stratum + np.arange(strata) if strata else np.array([-1]),
+        tiles,
+        layout,
+    )
+
+
+def _require_room(bitsets: int, rows: int) -> None:
+    size = bitsets * rows // 8
+    if size > MOST_INDEX_BYTES:
+        raise SdvizError(
+            f"Searching {bitsets:,} conditions on this table would take {size / 2**30:,.0f} GB of "
+            f"memory, and the limit is {MOST_INDEX_BYTES // 2**30} GB. Use fewer cuts or columns."
+        )
+
+
+def _arrange(cohort: Cohort) -> tuple[Ints, Layout]:
+    """The row that each bit stands for (-1 for none), with positives first."""
+    sides, guards = [], []
+    for side in (cohort.positive, ~cohort.positive):
+        if cohort.bags is None:
+            rows = np.flatnonzero(side)
+        else:
+            rows = np.flatnonzero(side[cohort.bags])
+            rows = rows[np.argsort(cohort.bags[rows], kind="stable")]
+            rows = np.insert(rows, cohort.sizes[side].cumsum(), -1)
+        padding = -len(rows) % 64
+        sides.append(np.concatenate([rows, np.full(padding, -1)], dtype=np.int32))
+        guards += [rows < 0, np.zeros(padding, dtype=bool)]
+    slots = np.concatenate(sides)
+    everyone, guard_bits = (
+        np.packbits(bits, bitorder="little").view(np.uint64)
+        for bits in (slots >= 0, np.concatenate(guards))
+    )
+    least = 0 if cohort.bags is None else int(cohort.min_instances)
+    return slots, Layout(everyone, guard_bits, len(sides[0]) // 64, least)
+
+
+@kernel
+def _fill(
+    slots: Ints, bins: Ints, count: int, ops: Ints, at: Ints, first: int, known: int, tiles: Bits
+) -> None:
+    """Write one column's conditions from bitset `first` on, by a running OR over its bins."""
+    # Entry b + 1 collects the rows of bin b, and then of all bins up to b. Entry 0 takes gaps.
+    upto = np.empty(count + 1, np.uint64)
+    for w in range(tiles.shape[1]):
+        upto[:] = 0
+        for bit in range(64):
+            row = slots[np.uint64(w * 64 + bit)]
+            if row >= 0:
+                upto[np.uint64(bins[np.uint64(row)] + 1)] |= np.uint64(1) << np.uint64(bit)
+        upto[0] = present = np.uint64(0)
+        for b in range(1, count + 1):
+            present |= upto[b]
+            upto[b] = present
+        for i in range(len(ops)):
+            bits = upto[np.uint64(at[i] + 1)]
+            if ops[i] > ABOVE:
+                bits ^= upto[np.uint64(at[i])]
+            if ops[i] != AT_MOST and ops[i] != EQUAL:
+                bits ^= present
+            tiles[np.uint64((first + i) // LANES), w, np.uint64((first + i) % LANES)] = bits
+        if known >= 0:
+            tiles[known // LANES, w, known % LANES] = present

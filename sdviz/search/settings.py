@@ -1,0 +1,74 @@
+"""How to search and how to rank. Values are checked here, once."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal
+
+from sdviz.core.cohort import Census
+from sdviz.core.measures import MEASURES, Measure
+from sdviz.errors import SdvizError, suggestion
+
+Cuts = int | Literal["all"]
+
+DEFAULT_CUTS = 32
+LIMITS = {"depth": 10, "width": 1_000, "top": 10_000}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None stands for a default that depends on the cohort or on the method."""
+
+    method: str = "guided"
+    measure: str = "qg"
+    g: float | None = None
+    c: float = 2.0
+    depth: int = 3
+    width: int = 20
+    top: int = 10
+    min_tp: int | None = None
+    cuts: Cuts | None = None
+    negations: bool = True
+    distinct: bool | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.measure not in MEASURES:
+            raise SdvizError(
+                f"There is no measure '{self.measure}'. {suggestion(str(self.measure), MEASURES)}"
+            )
+        for name, value in (("g", 1 if self.g is None else self.g), ("c", self.c)):
+            if not isinstance(value, Real) or not 1e-9 <= float(value) <= 1e12:
+                raise SdvizError(f"{name} must be a number above 0 (1e-9 to 1e12), not {value!r}.")
+        for name, most in LIMITS.items():
+            _require_count(name, getattr(self, name), most)
+        if self.min_tp is not None:
+            _require_count("min_tp", self.min_tp, 10**9)
+        if self.cuts not in (None, "all"):
+            _require_count("cuts", self.cuts, 10**9, "'all' or ")
+
+    def g_for(self, census: Census) -> float:
+        return max(1.0, census.negatives / 16) if self.g is None else self.g
+
+    def measure_for(self, census: Census) -> Measure:
+        return MEASURES[self.measure](self.g_for(census), self.c)
+
+    def min_tp_for(self, census: Census) -> int:
+        return self.min_tp or min(20, math.ceil(math.sqrt(census.positives)))
+
+    @property
+    def lists_distinct(self) -> bool:
+        return self.method == "guided" if self.distinct is None else self.distinct
+
+
+def g_range(census: Census) -> tuple[float, float]:
+    """From the most specific to the most general. g is on the scale of the negatives."""
+    return 0.1, max(100.0, census.negatives)
+
+
+C_RANGE = (0.1, 50.0)
+
+
+def _require_count(name: str, value: object, most: int, other: str = "") -> None:
+    if not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise SdvizError(f"{name} must be {other}a whole number from 1 to {most:,}, not {value!r}.")
