@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sdviz.errors import listing
+from sdviz.errors import SdvizError, listing
 from sdviz.tables import identifiers
 from sdviz.tables.cells import MISSING, Cells, Mask, counted, fold, matching, tidy
 from sdviz.tables.dates import DATE, read_dates
@@ -23,6 +23,7 @@ from sdviz.tables.schema import Column, Kind
 
 # These stand for no value among numbers, but are levels among words, as in "+" and "-".
 _NO_NUMBER = r"-+|–|—|[+-]?(?i:inf|infinity|∞)"
+_AMOUNT = r"[$€£] ?[0-9.,]+|[0-9][0-9.,]* ?[\pL%$€£][\pL/]*"
 
 Typed = tuple[Any, Column]
 
@@ -43,17 +44,18 @@ def type_series(name: str, values: "pd.Series[Any]", options: ReadOptions) -> Ty
         categories = Cells.from_series(pd.Series(values.dtype.categories))
         order = categories.texts.take(categories.codes).to_pylist()
         if values.dtype.ordered:
-            present = Cells.from_series(values)
             declared = {fold(tidy(code)) for code in options.missing.get(name, ())}
             order = [level for level in order if fold(tidy(level)) not in declared]
             options = replace(options, keep={name: [*options.keep.get(name, ()), *order]})
-            return type_cells(name, present, options, Origin(), order, ordered=True)
-        return type_cells(name, Cells.from_series(values), options, Origin(), order)
+        cells = Cells.from_series(values)
+        return type_cells(name, cells, options, Origin(), order, bool(values.dtype.ordered))
     if values.dtype.kind in "Mm" and kind in (None, "date"):
         return values.array, Column(name, "date")
     if values.dtype.kind not in "iuf":
         return type_cells(name, Cells.from_series(values), options, Origin())
 
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = pd.Series(np.asarray(values))
     numbers = _as_numbers(values)
     named = identifiers.named_like_identifier(name) or identifiers.named_like_date(name)
     if name in options.missing or kind not in (None, "numeric") or (named and kind is None):
@@ -91,13 +93,17 @@ def type_cells(
 
     kind = _declared_kind(name, options)
     if kind is None and categories is not None:
-        named = not ordered and known.any()
-        named = named and identifiers.is_identifier(name, cells, known, numerals.values)
-        kind = "identifier" if named else "nominal"
+        named = identifiers.is_identifier(name, cells, known, numerals.values)
+        kind = "identifier" if named and not ordered else "nominal"
     elif kind is None:
         kind, remarks = _infer_kind(name, cells, known, no_number | kept, numerals, origin)
         notices += remarks
     if kind == "numeric":
+        if (known & ~no_number).any() and np.isnan(numerals.values).all():
+            raise SdvizError(
+                f"Column '{name}' cannot be numeric: it has no number among its "
+                f"{cells.describe(known)}. Correct the file, or choose another kind."
+            )
         known = known & np.isfinite(numerals.values)
     if (marked := ~known & ~blank).any():
         notices.append(f"Read {cells.describe(marked)} as missing.")
@@ -184,6 +190,8 @@ def _infer_kind(
             raise _stray_words(name, cells, words, origin)
         if 4 * numbers >= rows:
             remarks.append(f"Not read as numbers, because of {cells.describe(words)}.")
+    elif distinct > 10 and 2 * cells.count(known & matching(cells.texts, _AMOUNT)) > rows:
+        remarks.append("Not read as numbers, because the cells do not share one known unit.")
     if rows >= identifiers.SOME_ROWS and 2 * distinct > rows:
         if 2 * cells.count(known & matching(cells.texts, r"(?:\S+ ){3,}.*")) > rows:
             return "text", remarks

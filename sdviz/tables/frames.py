@@ -40,7 +40,8 @@ def as_table(frame: pd.DataFrame) -> Table:
             typed.append(_retyped(name, values, before))
             unchanged = False
     if not unchanged:
-        return assemble(typed, frame.index, schema.notices)
+        # Copies, so that a later edit of either frame cannot show in the other.
+        return assemble([(array.copy(), c) for array, c in typed], frame.index, schema.notices)
     frame.attrs["sdviz"] = schema = Schema(tuple(column for _, column in typed), schema.notices)
     return Table(frame, schema)
 
@@ -66,12 +67,16 @@ def assemble(typed: Sequence[Typed], index: "pd.Index[Any]", notices: Iterable[s
 
 def _retyped(name: str, values: "pd.Series[Any]", before: Column | None) -> Typed:
     try:
-        # A copy, so that a later edit of either frame cannot show in the other.
-        array, column = type_series(name, values.copy(), ReadOptions())
+        array, column = type_series(name, values, ReadOptions())
     except Question as question:
         raise SdvizError(
             f"{question.cause} Convert the column with pandas.to_numeric or "
             "astype('category'), or drop it."
+        ) from None
+    except UnicodeError:
+        raise SdvizError(
+            f"Column '{name}' holds text that is not valid Unicode. "
+            "Load it again with the right encoding."
         ) from None
     if before and before.kind == column.kind:
         column = replace(column, unit=column.unit or before.unit, label=before.label)
@@ -116,5 +121,5 @@ def _with_limits(column: Column, before: Column, numbers: NDArray[Any]) -> Colum
 
 def _just_below(numbers: NDArray[Any], limit: float) -> bool:
     # A column can have had lower limits too. They were written by people, so they are round.
-    steps = np.nextafter(np.unique(numbers[numbers < limit]), np.inf).tolist()
+    steps = np.nextafter(np.unique(numbers[(numbers < limit) & (numbers != 0)]), np.inf).tolist()
     return limit in steps or any(float(f"{step:.6g}") == step for step in steps)

@@ -26,14 +26,17 @@ class Grid:
     rows: Any
     numbers: NDArray[np.int64]
     row_word: str
+    empty_rows: int
 
     @classmethod
     def from_rows(cls, rows: Iterable[tuple[int, list[str]]], row_word: str) -> Self:
         """Pack numbered rows, leaving out those with no value."""
         kind = pa.list_(pa.string())
-        blocks, numbers, block, cells, width = [], [], [], 0, 0
-        for number, row in rows:
+        numbers: list[int] = []
+        blocks, block, cells, width, empty = [], [], 0, 0, 0
+        for seen, (number, row) in enumerate(rows):
             if (row and row[0].strip()) or "".join(row).strip():
+                empty = seen - len(numbers)  # those after the last value are not worth a notice
                 numbers.append(number)
                 block.append(row)
                 cells += len(row)
@@ -44,7 +47,7 @@ class Grid:
                 block, cells = [], 0
         check_size(rows=len(numbers) - 1, columns=max([width, *map(len, block)]))
         blocks.append(pa.array(block, kind))
-        return cls(pa.chunked_array(blocks), np.array(numbers, dtype=np.int64), row_word)
+        return cls(pa.chunked_array(blocks), np.array(numbers, dtype=np.int64), row_word, empty)
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -66,7 +66,9 @@ def find_header(grid: Grid, places: Sequence[int], header_row: int | None) -> in
 
 
 def is_units(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a row holds no value of a patient's, and a unit above some column of numbers."""
+    """Whether a row holds no value of a patient's, and a unit (or a dash) above some numbers."""
+    if re.fullmatch("[-–—=]+", "".join(row)):
+        return True
     columns = _columns(row, below)
     if any(is_value(cell) or (is_word(cell) and cell in rest) for cell, rest in columns):
         return False

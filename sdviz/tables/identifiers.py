@@ -44,7 +44,7 @@ def is_identifier(name: str, cells: Cells, known: Mask, numbers: NDArray[np.floa
     """Judge by the name, where the values bear it out. `numbers` has NaN for each word."""
     distinct, rows, words = int(known.sum()), cells.count(known), _words(name)
     numbers = numbers[known]
-    if not named_like_identifier(name) or (numbers > np.floor(numbers)).any():
+    if not rows or not named_like_identifier(name) or (numbers > np.floor(numbers)).any():
         return False
     if _ALWAYS.fullmatch(words) or (words == "id" and (distinct > 2 or distinct == rows)):
         return True
@@ -52,7 +52,9 @@ def is_identifier(name: str, cells: Cells, known: Mask, numbers: NDArray[np.floa
         return distinct > FEW_LEVELS or distinct == rows > 2
     # A filtered table leaves gaps in its row numbers; an "index" of 22, 31, 27 is a measurement.
     counting = numbers.min() <= 2 and numbers.max() <= 2 * rows
-    return distinct == rows > 2 and bool(counting or words.startswith(("row", "unnamed")))
+    return distinct == rows and bool(
+        (counting and rows > 2) or words.startswith(("row", "unnamed"))
+    )
 
 
 def is_digit_code(cells: Cells, known: Mask) -> bool:

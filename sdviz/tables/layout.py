@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache, partial
+from math import isclose
 
 import numpy as np
 import pyarrow.compute as pc
@@ -72,12 +74,11 @@ def find_table(grid: Grid, options: ReadOptions) -> Layout:
     places = _named_columns(grid, body, names, header)
     if (short := np.flatnonzero(body & (grid.widths <= max(places.values())))).size:
         notices.append(f"Too few fields in {grid.where(short)}: read the last columns as missing.")
-    span = grid.numbers[body][[0, -1]]
-    if grid.row_word == "row" and (empty := span[1] - span[0] - np.ptp(np.flatnonzero(body))):
-        notices.append(f"Left out {counted(int(empty), 'empty row')}.")
+    if grid.empty_rows:
+        notices.append(f"Left out {counted(grid.empty_rows, 'empty row')}.")
     if unnamed := len(names) - len(places):
         notices.append(f"Left out {counted(unnamed, 'empty column')}.")
-    unit_of = {name: units[at].strip("()[]") for name, at in places.items() if at < len(units)}
+    unit_of = {name: units[at].strip("()[]-–—=") for name, at in places.items() if at < len(units)}
     return Layout(places, body, unit_of, notices)
 
 
@@ -95,7 +96,7 @@ def _named_columns(grid: Grid, body: Mask, names: list[str], header: int) -> dic
                 f"Give each its own name. {remedy}",
                 "header_row",
             )
-    places = {}
+    places: dict[str, int] = {}
     for place, name in enumerate(names):
         if not name:
             cells, _ = Cells.from_arrow(grid.column(place, body)).tidied()
@@ -126,38 +127,48 @@ def _repeated_headers(grid: Grid, body: Mask, header: int) -> list[int]:
 
 def _notes(grid: Grid, body: Mask, width: int) -> list[int]:
     """Last rows with nothing but a phrase in their first cell."""
+    places = np.flatnonzero(body)
+    # In a narrow table of phrases, such a row is a patient with a value or two missing.
+    if width < 2 or (width < 4 and _is_phrase(grid.row(places[0])[0])):
+        return []
     notes: list[int] = []
-    for place in np.flatnonzero(body)[::-1][:_LAST_ROWS].tolist():
+    for place in places[::-1][:_LAST_ROWS].tolist():
         first, *rest = grid.row(place)
-        phrase = is_word(first) and re.search(r"\w.* .*\w|^[`*#]", first)
-        if any(rest) or not phrase or width < 2 or _occurrences(grid, body, 0, first) > 1:
+        if any(rest) or not _is_phrase(first) or _occurrences(grid, body, 0, first) > 1:
             break
         notes.insert(0, place)
     return notes
 
 
+def _is_phrase(text: str) -> bool:
+    return is_word(text) and (" " in text or text[0] in "`*#")
+
+
 def _summaries(grid: Grid, body: Mask, names: list[str], kept: set[str]) -> list[int]:
     """Rows labelled like `Total`, unless that is a category (of hip replacement, say)."""
     places = np.flatnonzero(body)
-    last = places[-_LAST_ROWS:].tolist()
-    labelled = np.flatnonzero(body & matching(grid.column(0), _SUMMARY))[:1000].tolist()
+    last = int(places[-1])
+    labelled = np.flatnonzero(body & matching(grid.column(0), _SUMMARY))[:1000]
+    top = {place: grid.row(place) for place in places[:4].tolist()}
+    occurrences = cache(partial(_occurrences, grid, body))
     found = []
-    for place in sorted({*labelled, *last}):
-        row = grid.row(place)
+    for place in np.union1d(labelled, places[-_LAST_ROWS:]).tolist():
+        row, others = grid.row(place), [other for at, other in top.items() if at != place]
         words = [at for at, text in enumerate(row) if is_word(text) and text != "-"]
-        if not words or not re.fullmatch(_SUMMARY, label := row[words[0]]) or label in kept:
+        if not words or not others or not re.fullmatch(_SUMMARY, label := row[words[0]]):
             continue
-        if not label.lower().startswith("sub") and _occurrences(grid, body, words[0], label) > 1:
+        if label in kept:
             continue
-        # A patient with "average" or "median" in one column is likelier than a summary there,
-        # unless the row lacks what the others have or the word stands among IDs or numbers.
-        others = [grid.row(other) for other in places[:_LAST_ROWS].tolist() if other != place]
+        # A patient can be "average" or have a "total" operation. A summary's label stands among
+        # numbers, or occurs once in a row that lacks the words which patients have.
         column = [other[words[0]] for other in others if len(other) > words[0]]
-        misplaced = not any(map(is_word, column[:3])) and any(map(is_value, column[:3]))
-        fewer_words = all(sum(map(is_word, other)) > len(words) for other in others[:3])
-        if len(words) == 1 and others and (misplaced or fewer_words):
+        misplaced = 2 * sum(map(is_value, column)) > len(column)
+        once = occurrences(words[0], label) == 1
+        fewer_words = all(sum(map(is_word, other)) > len(words) for other in others)
+        sure = (fewer_words and (misplaced or once)) or (misplaced and words[0] == 0)
+        if len(words) == 1 and sure:
             found.append(place)
-        elif words[0] == 0 and place == last[-1] and others:
+        elif once and words[0] == 0 and place == last and not _is_sum(grid, body, last):
             raise Question(
                 f"'{label}' in {grid.where([place])} may mark a summary, not a patient.",
                 f"Leave it out with {setting('skip_rows', int(grid.numbers[place]))}, "
@@ -165,21 +176,25 @@ def _summaries(grid: Grid, body: Mask, names: list[str], kept: set[str]) -> list
                 "skip_rows",
                 choices=[str(grid.numbers[place])],
             )
-    return found or ([last[-1]] if _is_sum(grid, body, last[-1]) else [])
+    if not found and kept.isdisjoint(grid.row(last)) and _is_sum(grid, body, last):
+        return [last]
+    return found
 
 
 def _is_sum(grid: Grid, body: Mask, place: int) -> bool:
-    """Whether a last row with gaps and no label adds up the columns above it."""
+    """Whether the last row, whatever its label, adds up the columns above it."""
     row = grid.row(place)
-    if all(row) or any(map(is_word, row)) or body.sum() < 6:
+    numeric = [at for at, text in enumerate(row) if is_value(text)]
+    if len(numeric) in (0, len(row)) or sum(map(is_word, row)) > 1:
         return False
-    sums = []
-    for at in [at for at, text in enumerate(row) if is_value(text)][:5]:
+    for at in numeric[:5]:
         cells, _ = Cells.from_arrow(grid.column(at, body)).tidied()
         values = read_numerals(cells.texts, cells.counts > 0, None, False).values[cells.codes]
         above, total = values[:-1][np.isfinite(values[:-1])], values[-1]
-        sums.append(np.count_nonzero(above) > 3 and np.isclose(above.sum(), total) and total != 0)
-    return bool(sums) and all(sums)
+        # With negative values, or only a few, a patient could match the sum by chance.
+        if (above > 0).sum() < 5 or total <= above.max() or not isclose(above.sum(), total):
+            return False
+    return True
 
 
 def _occurrences(grid: Grid, body: Mask, place: int, text: str) -> int:

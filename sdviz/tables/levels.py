@@ -30,7 +30,7 @@ def read_levels(
         alone = alone or (ordered and text in rank)
         spellings[(text, True) if alone else (fold(text), False)].append(text)
     booleans = set(spellings) <= {("true", False), ("false", False)}
-    level_of = {}
+    level_of: dict[str, str] = {}
     for (key, alone), group in spellings.items():
         level = key.title() if booleans else min(group, key=lambda text: (-counts[text], text))
         level_of |= dict.fromkeys(group, level if alone else declared.get(key, level))

@@ -15,6 +15,6 @@ def unreadable_as(kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise SdvizError(
-            f"It cannot be read as {kind} ({str(error).strip()[:200]}). It may be damaged or "
-            "protected by a password. Save it again, or export it as CSV."
+            f"It cannot be read as {kind} ({str(error).strip()[:200]}). Correct it, remove any "
+            "password, or export it as CSV."
         ) from error

@@ -30,9 +30,11 @@ def read_delimited(data: bytes, options: ReadOptions) -> tuple[Grid, str, list[s
 
 
 def _separator(text: io.TextIOWrapper) -> str:
-    head = "".join(islice(io.StringIO(text.read(65536), newline=None), 60))
+    head = "".join(islice(io.StringIO(text.read(65536).replace("\0", ""), newline=None), 60))
     if not head.strip():
         return ","
+    if head.lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table")):
+        raise SdvizError("This is a web page or XML. Open it in Excel and save it as xlsx or CSV.")
     whole_lines = head[: head.rfind("\n") + 1] or head
     dialect = clevercsv.Detector().detect(whole_lines, delimiters=list(",;\t|"))
     if dialect is None:

@@ -23,5 +23,12 @@ def read_parquet(data: bytes) -> pd.DataFrame:
             size += batch.nbytes
             check_size(size=size)
         table = pa.Table.from_batches(batches) if batches else file.read(names)
-        frame: pd.DataFrame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+        exact = {pa.int64(): pd.Int64Dtype()}  # long IDs with gaps would be rounded to floats
+        frame: pd.DataFrame = table.to_pandas(ignore_metadata=True, types_mapper=exact.get)
+        # pandas saves an evenly spaced index as its two ends, not as a column.
+        for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", ()):
+            if isinstance(index, dict) and index["name"] and index["name"] not in frame:
+                values = range(index["start"], index["stop"], index["step"])
+                if len(values) == len(frame):
+                    frame[str(index["name"])] = values
     return frame

@@ -2,7 +2,7 @@
 
 import re
 
-import arff
+import arff  # type: ignore[import-untyped]
 import pandas as pd
 
 from sdviz.errors import SdvizError
@@ -25,14 +25,11 @@ def read_arff(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, list[str
     # The library would cut 50.7 to 50 in an integer column, and it knows no ranges or dates.
     text = re.sub(_ATTRIBUTE + r"(?:integer|real|numeric)\b.*", r"@attribute \1 numeric", text)
     text = re.sub(_ATTRIBUTE + r"date\b.*", r"@attribute \1 string", text)
-    check_size(rows=text.count("\n"))
+    check_size(rows=text.count("\n"), columns=len(re.findall(_ATTRIBUTE, text)))
     with unreadable_as("ARFF"):
-        content = arff.loads(text, return_type=arff.DENSE_GEN)
-        attributes, rows = content["attributes"], []
-        for row in content["data"]:
-            rows.append(row)
-            check_size(rows=len(rows), columns=len(attributes))
-        frame = pd.DataFrame(rows, columns=[name for name, _ in attributes])
+        content = arff.loads(text)
+        attributes = content["attributes"]
+        frame = pd.DataFrame(content["data"], columns=[name for name, _ in attributes])
         for name, kind in attributes:
             if isinstance(kind, list):
                 levels = dict.fromkeys(level for level in kind if level is not None)

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
@@ -22,10 +23,13 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, list[str]]:
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
             check_size(size=sum(part.file_size for part in parts))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _only_table(book) if wanted is None else _named(book, str(wanted))
-        check_size(rows=sheet.height - 1, columns=sheet.width)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        merged = sheet.merged_cell_ranges or []
+        merges = b"opendocument" not in data[:100]  # the library has them for Excel only
+        names = _visible(book) if wanted is None else [_named(book.sheet_names, str(wanted))]
+        sheet = _only_table([book.get_sheet_by_name(x, load_merged_cells=merges) for x in names])
+        last_row, last_column = sheet.end or (0, 0)
+        check_size(rows=last_row, columns=last_column + 1)
+        rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        merged = (sheet.merged_cell_ranges or []) if merges else []
     notices = [f"Read sheet '{sheet.name}'."] if len(book.sheet_names) > 1 else []
     if tall := [first[0] + 1 for first, last in merged if last[0] > first[0]]:
         notices.append(
@@ -36,17 +40,18 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, list[str]]:
     return Grid.from_rows(numbered, "row"), notices
 
 
-def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
-    for name in book.sheet_names:
+def _visible(book: CalamineWorkbook) -> list[str]:
+    return [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+
+
+def _named(names: list[str], wanted: str) -> str:
+    for name in names:
         if name.strip().casefold() == wanted.strip().casefold():
-            return book.get_sheet_by_name(name)
-    names = book.sheet_names
+            return name
     raise Question(f"There is no sheet '{wanted}'.", suggestion(wanted, names), "sheet", "", names)
 
 
-def _only_table(book: CalamineWorkbook) -> CalamineSheet:
-    shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name) for name in shown]
+def _only_table(sheets: list[CalamineSheet]) -> CalamineSheet:
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1]
     tables = tables or [sheet for sheet in sheets if sheet.height] or sheets[:1]
     if len(tables) > 1:
