@@ -43,12 +43,10 @@ def analysable_column(schema: Schema, name: str) -> Column:
 
 
 def read_value(column: Column, written: object) -> Value:
-    """Match what was typed to the column: 1, 1.0 and "1" are alike, and case does not matter."""
+    """Match what was typed to the column: 1, 1.0, "1" and True are alike, and case does not matter."""
     text = str(written)
     number = _number(text)
     if column.kind == "numeric":
-        if isinstance(written, bool):
-            return float(written)
         if number is None:
             raise SdvizError(f"Column '{column.name}' holds numbers, and '{text}' is not one.")
         return number
@@ -67,6 +65,8 @@ def _folded(text: str) -> str:
 
 
 def _number(text: str) -> float | None:
+    if _folded(text) in ("true", "false"):
+        return float(_folded(text) == "true")
     try:
         number = float(text.replace("−", "-"))
     except ValueError:

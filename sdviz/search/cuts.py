@@ -19,9 +19,13 @@ def cut_offs(values: Floats, counts: Ints, column: Column, cuts: Cuts) -> Floats
     if cuts == "all" or len(values) <= cuts + 1:
         low, high = values[:-1], values[1:]
     else:
-        below = counts.cumsum()
+        # A value shared by most rows, such as a dose of 0, must not use up most of the cuts.
+        weights = counts.astype(np.float64)
+        while weights.max() > 1.5 * (window := weights.sum() / (cuts + 1)):
+            weights = np.minimum(weights, window)
+        below = weights.cumsum()
         edges = below.searchsorted((np.arange(cuts + 1) + 0.5) * below[-1] / (cuts + 1))
-        # A value so common that it fills a window gets the gap above it, or else the one below.
+        # A value that fills a window gets the gap above it, or else the one below.
         starts = np.minimum(edges[:-1], len(values) - 2)
         low, high = values[starts], values[np.maximum(edges[1:], starts + 1)]
     if column.lower_limit is not None:

@@ -117,4 +117,8 @@ def _earned(index: BitIndex, rules: Ints) -> Mask:
 def _overlapping(index: BitIndex, rules: Ints, tp: Ints) -> Mask:
     shared = index.shared_positives(rules)
     overlapping: Mask = shared >= MOST_OVERLAP * (tp[:, None] + tp - shared)
+    # `x > 25` is a small part of `x > 20`, yet it is the same finding at another cut-off.
+    families = np.sort(np.append(index.family, -1)[rules], axis=1)
+    form = np.unique(families, axis=0, return_inverse=True)[1]
+    overlapping |= (form[:, None] == form) & (shared >= MOST_OVERLAP * np.minimum.outer(tp, tp))
     return overlapping
