@@ -94,7 +94,7 @@ def collect(index: BitIndex, found: Counted, exact: bool, distinct: bool) -> Fin
 
 
 def _distinct_rows(rules: Ints) -> Ints:
-    """Each rule once, in tie-break order, and none that is empty."""
+    """Each rule once, in tie-break order."""
     rules = rules[np.lexsort(tie_breaks(rules))]
     distinct: Ints = rules[np.diff(rules, axis=0, prepend=-1).any(axis=1)]
     return distinct
@@ -103,13 +103,15 @@ def _distinct_rows(rules: Ints) -> Ints:
 def _earned(index: BitIndex, rules: Ints) -> Mask:
     """Test each condition among the units that meet the others and have a value for it."""
     earned = np.ones(len(rules), dtype=bool)
+    # Among thousands of conditions, some noise passes a fixed p and would pad a real group.
+    most_log_p = math.log(min(MOST_P, 0.1 / max(len(index), 1)))
     for place in range(rules.shape[1]):
         tested = np.flatnonzero(earned & (rules[:, place] >= 0))
         lot = rules[tested]
         tally = index.tally(lot, np.c_[without(lot, place), index.known[lot[:, place]]])
         size, among = (tally.tp + tally.fp).sum(axis=1), (tally.pos + tally.neg).sum(axis=1)
         earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (
-            log_p(tally) < math.log(MOST_P)
+            log_p(tally) < most_log_p
         )
     return earned
 

@@ -117,7 +117,7 @@ class BitIndex:
         rules = rules.copy()
         size = self.count(rules).sum(axis=0)
         for place in range(rules.shape[1] - 1, -1, -1):
-            present = np.flatnonzero(rules[:, place] >= 0)
+            present = np.flatnonzero((rules[:, place] >= 0) & (lengths(rules) > 1))
             shorter = without(rules[present], place)
             idle = self.count(shorter).sum(axis=0) == size[present]
             rules[present[idle]] = shorter[idle]

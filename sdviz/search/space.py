@@ -51,7 +51,7 @@ class ColumnSpace:
     def binned(self, cohort: Cohort) -> Ints:
         """Each row's bin, or -1 where the value is missing."""
         values = cohort.values(self.column.name)
-        return values if self.cuts is None else _bin(values, self.cuts)
+        return values if self.cuts is None else bin_numbers(values, self.cuts)
 
 
 def column_space(
@@ -84,8 +84,8 @@ def column_space(
 
 
 @kernel
-def _bin(values: Floats, cuts: Floats) -> Ints:
-    """The number of cuts below each value: a binary search, in steps that vectorise."""
+def bin_numbers(values: Floats, cuts: Floats) -> Ints:
+    """The cuts below each value, or -1 for NaN. A binary search, in steps that vectorise."""
     size = 1
     while size <= len(cuts):
         size *= 2
