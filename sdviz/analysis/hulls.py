@@ -163,7 +163,7 @@ def _hull(index: BitIndex, found: Counted) -> Hull:
         zip(zip(found.fp.tolist(), found.tp.tolist(), strict=True), found.rules, strict=True)
     )
     inner = upper_hull([(0, 0), *rules, (neg, pos)])[1:-1]
-    shortest = index.simplified(np.array([rules[p] for p in inner])) if inner else []
+    shortest = index.simplified(np.array([rules[p] for p in inner] or found.rules[:0]))
     corners = [
         Corner(fp, tp, Rule(tuple(index.condition(c) for c in rule if c >= 0)))
         for (fp, tp), rule in zip(inner, shortest, strict=True)

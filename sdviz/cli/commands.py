@@ -3,7 +3,6 @@
 import json
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,7 +12,7 @@ import sdviz
 from sdviz.cli.arguments import reading_decisions
 from sdviz.errors import SdvizError
 from sdviz.search.work import Progress
-from sdviz.tables.examples import Dataset, example_dataset
+from sdviz.tables.examples import Dataset
 from sdviz.tables.frames import as_table
 from sdviz.tables.overview import Overview
 
@@ -23,16 +22,15 @@ Options = dict[str, Any]
 def serve(options: Options) -> None:
     from sdviz.dashboard.server import serve_dashboard
 
-    if private := "file" in options:
-        dataset = Dataset(Path(options["file"]).name, as_table(_read(options)))
-    elif reading_decisions(options):
-        raise SdvizError("The reading options need a FILE to apply to.")
-    else:
-        dataset = example_dataset()
-    if "target" in options or "positive" in options:
-        target = options.get("target", dataset.target)
-        dataset = replace(dataset, target=target, positive=options.get("positive"))
-    serve_dashboard(dataset, private, options.get("port"), not options.get("no_browser"))
+    dataset = None
+    if "file" in options:
+        name, table = Path(options["file"]).name, as_table(_read(options))
+        dataset = Dataset(
+            name, table, target=options.get("target"), positive=options.get("positive")
+        )
+    elif options.keys() - {"port", "no_browser"}:
+        raise SdvizError("The outcome and reading options need a FILE to apply to.")
+    serve_dashboard(dataset, options.get("port"), not options.get("no_browser"))
 
 
 def inspect(options: Options) -> None:

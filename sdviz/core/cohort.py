@@ -83,6 +83,7 @@ class Cohort:
     def distinct(self, name: str) -> tuple[Values, Ints]:
         """A column's known values or codes, ascending, and the rows that hold each."""
         values, column = self.values(name), self.schema.column(name)
+        found: Values
         if column.kind == "nominal":
             counts = _count_codes(values, len(column.levels))
             found, counts = np.flatnonzero(counts), counts[counts > 0]

@@ -43,7 +43,7 @@ def analysable_column(schema: Schema, name: str) -> Column:
 
 
 def read_value(column: Column, written: object) -> Value:
-    """Match what was typed to the column: 1, 1.0, "1" and True are alike, and case does not matter."""
+    """Match what was typed to the column: 1, 1.0, "1" and True are alike, in any case."""
     text = str(written)
     number = _number(text)
     if column.kind == "numeric":

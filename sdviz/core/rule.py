@@ -51,12 +51,16 @@ class Rule:
 
     def in_words(self, schema: Schema) -> str:
         """The rule for reading: display names, units and mathematical signs."""
+        return " AND ".join(self.phrases(schema))
+
+    def phrases(self, schema: Schema) -> list[str]:
+        """Each condition or interval in words."""
         phrases = []
         for part in self._parts():
             unit = schema.column(part[0].column).unit
             phrase = _write(part, lambda name: schema.column(name).title, str, SYMBOLS)
             phrases.append(f"{phrase} {unit}" if unit else phrase)
-        return " AND ".join(phrases)
+        return phrases
 
     def _parts(self) -> list[list[Condition]]:
         """The conditions in order, with a column's lower and upper bound brought together."""

@@ -18,7 +18,7 @@ def relevant_conditions(index: BitIndex, min_tp: int) -> Mask:
     usable = tp >= min_tp
     if not index.layout.least:
         usable &= fp < index.totals[1]
-    relevant = usable.copy()
+    relevant: Mask = usable.copy()
     index.workers.spread(
         lambda a, b: _drop_dominated(
             index.tiles, index.layout.split, tp, fp, usable, a, b, relevant

@@ -1,4 +1,4 @@
-"""The one beam loop. Algorithm SD, the plain beam and the guided sweep differ in what they admit."""
+"""The one beam loop. Algorithm SD, the plain beam and the guided sweep differ in admission."""
 
 from collections.abc import Callable, Iterator
 
@@ -17,14 +17,18 @@ class Beam:
     """The best rules so far by one measure. It is never cleared, so good short rules survive.
 
     `labels` give each condition a number, and only one rule is kept for each set of numbers.
-    Without them the beam applies Algorithm SD's relevance test.
+    Without them the beam applies Algorithm SD's relevance test. The best `width` rules are
+    refined, and up to `spare` runners-up are kept beside them.
     """
 
-    def __init__(self, measure: Measure, width: int, depth: int, labels: Ints | None) -> None:
+    def __init__(
+        self, measure: Measure, width: int, depth: int, labels: Ints | None, spare: int = 0
+    ) -> None:
+        self.width = width
         self._measure = measure
         self._labels = np.arange(0) if labels is None else labels
-        self._rows = np.zeros((width, 3 + depth), np.int64)
-        self._scores = np.full(width, -np.inf)
+        self._rows = np.zeros((width + spare, 3 + depth), np.int64)
+        self._scores = np.full(width + spare, -np.inf)
 
     @property
     def kept(self) -> Counted:
@@ -75,9 +79,9 @@ def grow(
                 offers = np.ascontiguousarray(screen(lot, offers))
             for beam in beams:
                 beam.offer(index, lot.rules, offers)
-        held = Counted.join([beam.kept for beam in beams])
-        yield held
-        parents = _new(Counted.join([held, seeds]) if seeds and not done else held, refined)
+        yield Counted.join([beam.kept for beam in beams])
+        best = [beam.kept.take(slice(beam.width)) for beam in beams]
+        parents = _new(Counted.join([*best, seeds] if seeds and not done else best), refined)
 
 
 def _offers(index: BitIndex, parents: Counted, min_tp: int, usable: Mask | None) -> Ints:

@@ -210,9 +210,9 @@ def scan_pairs(
     strip = np.empty((2, tile_count, LANES, LANES), np.int64)
     found, current = 0, -1
     for number in range(len(strips)):
-        p, s = strips[number, 0], np.int64(strips[number, 1])
+        p, s = strips[number, 0], strips[number, 1]
         if p != current:
-            _intersect(tiles, layout.everyone, prefixes[p], np.int64(0), len(mask), mask)
+            _intersect(tiles, layout.everyone, prefixes[p], 0, len(mask), mask)
             current = p
         live = 0
         for t in range(s, tile_count):

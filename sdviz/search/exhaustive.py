@@ -94,7 +94,7 @@ class _TopK:
     def _least_tp(self) -> Ints:
         """Bisect for the TP that beats the bar at each knot."""
         pos, neg = self.index.totals
-        too_few = np.full(len(self.knots), self.min_tp - 1)
+        too_few: Ints = np.full(len(self.knots), self.min_tp - 1)
         for bit in range(pos.bit_length() - 1, -1, -1):
             tried = np.minimum(too_few + (1 << bit), pos)
             too_few = np.where(self.measure(tried, self.knots, pos, neg) > self.bar, too_few, tried)

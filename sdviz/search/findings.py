@@ -110,9 +110,7 @@ def _earned(index: BitIndex, rules: Ints) -> Mask:
         lot = rules[tested]
         tally = index.tally(lot, np.c_[without(lot, place), index.known[lot[:, place]]])
         size, among = (tally.tp + tally.fp).sum(axis=1), (tally.pos + tally.neg).sum(axis=1)
-        earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (
-            log_p(tally) < most_log_p
-        )
+        earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (log_p(tally) < most_log_p)
     return earned
 
 

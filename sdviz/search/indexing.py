@@ -9,7 +9,7 @@ from sdviz.errors import SdvizError
 from sdviz.search.counting import LANES, Layout
 from sdviz.search.index import BitIndex, new_tiles
 from sdviz.search.settings import Cuts
-from sdviz.search.space import ABOVE, AT_MOST, EQUAL, ColumnSpace, column_space
+from sdviz.search.space import ABOVE, AT_MOST, EQUAL, column_space
 from sdviz.search.work import Workers
 
 MOST_INDEX_BYTES = 6 * 2**30

@@ -41,8 +41,11 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Schema:
-    """The columns in table order. `notices` are the changes that concern no single column."""
+class Schema(dict[str, object]):
+    """The columns in table order. `notices` are the changes that concern no single column.
+
+    It is an empty dict as well, since `DataFrame.to_parquet` fails on `attrs` that are not JSON.
+    """
 
     columns: tuple[Column, ...]
     notices: tuple[str, ...] = ()

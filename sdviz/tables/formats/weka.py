@@ -2,7 +2,7 @@
 
 import re
 
-import arff  # type: ignore[import-untyped]
+import arff
 import pandas as pd
 
 from sdviz.errors import SdvizError

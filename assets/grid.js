@@ -1,0 +1,54 @@
+// The cells and events of the list of groups. React sets all text as text, never as markup.
+window.dashAgGridComponentFunctions = {
+  Pick({ value, data }) {
+    const h = window.React.createElement;
+    return h(
+      "span",
+      { className: "pick" },
+      h("input", {
+        type: "checkbox",
+        checked: Boolean(value),
+        readOnly: true,
+        tabIndex: -1,
+        "aria-label": data.words.join(" and "),
+        style: { accentColor: value?.colour },
+      }),
+      value && h("b", { style: { borderColor: value.colour } }, value.name),
+    );
+  },
+
+  // A long rule breaks between its conditions, not within one.
+  Words({ value }) {
+    const h = window.React.createElement;
+    return value.flatMap((phrase, i) => [
+      i ? " " : "",
+      h("span", { key: i, className: "phrase" }, i > 0 && h("small", null, "AND "), phrase),
+    ]);
+  },
+
+  Share({ value }) {
+    const h = window.React.createElement;
+    return h(
+      "span",
+      { className: "share" },
+      h(
+        "span",
+        { className: "track" },
+        h("span", { className: "fill", style: { width: `${100 * value.value}%` } }),
+        h("span", { className: "tick", style: { left: `${100 * value.base}%` } }),
+      ),
+      value.text,
+    );
+  },
+};
+
+window.dashAgGridFunctions = {
+  pickRow({ event, data }) {
+    if (event.type === "keydown") {
+      if (event.key !== " " && event.key !== "Enter") return;
+      event.preventDefault();
+    }
+    // The time makes a second click on the same row a change.
+    window.dash_clientside.set_props("clicked-row", { data: { rule: data.rule, at: Date.now() } });
+  },
+};

@@ -1,0 +1,46 @@
+// Saving figures, closing popovers, and noticing that the server has gone.
+(() => {
+  const LINE_HEIGHT = 17;
+
+  // The picture gets the title and caption from the figure's `meta`, so it can stand alone.
+  function save(name, format) {
+    const plot = document.querySelector(`#${name} .js-plotly-plot`);
+    const { data, layout } = JSON.parse(JSON.stringify({ data: plot.data, layout: plot.layout }));
+    const { title, caption } = layout.meta;
+    const below = 64 + LINE_HEIGHT * caption.length;
+    layout.title = { text: `<b>${title}</b>`, x: 0.02, y: 0.98, yanchor: "top", font: { size: 15 } };
+    layout.margin = { l: 64, r: 24, t: 96, b: below + 12 };
+    layout.annotations = [
+      ...(layout.annotations ?? []),
+      {
+        text: caption.join("<br>") || " ",
+        ...{ xref: "paper", x: 0, xanchor: "left", yref: "paper", y: 0, yanchor: "top" },
+        ...{ yshift: -60, align: "left", showarrow: false, font: { size: 11 } },
+      },
+    ];
+    const size = { width: 960, height: 480 + below, scale: format === "png" ? 3 : 1 };
+    window.Plotly.downloadImage({ data, layout }, { format, filename: `sdviz-${name}`, ...size });
+  }
+
+  function closePopovers(except) {
+    for (const popover of document.querySelectorAll(".popover[open]")) {
+      if (popover !== except) popover.open = false;
+    }
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-save]");
+    if (button) save(button.dataset.save, button.dataset.format);
+  });
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (!target.closest(".dash-dropdown-content")) closePopovers(target.closest(".popover"));
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Escape" && !target.closest(".dash-dropdown-content")) closePopovers();
+  });
+
+  // Dash says nothing when a request fails, and the old numbers would pass for new ones.
+  window.sdvizAnswered = (callback, result) => {
+    if (result?.error) document.body.classList.add("offline");
+  };
+})();

@@ -1,0 +1,102 @@
+"""Time the dashboard in Chromium: from start to first picture, and from input to repaint.
+
+python -m benchmarks.page [FILE [serve options]]
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import Explorer, launch, serving
+
+# The clock starts at the input event, and stops once the frame is painted in which the list's
+# readout has changed (if asked for) and the plot has been redrawn.
+WATCH = """([graph, readout]) => { window.repainted = new Promise(resolve => {
+  let start, waiting = readout ? 2 : 1;
+  const arrived = () => --waiting || requestAnimationFrame(
+    () => setTimeout(() => resolve(performance.now() - start)));
+  for (const type of ['pointermove', 'pointerup'])
+    addEventListener(type, event => { start = event.timeStamp; }, { capture: true, once: true });
+  document.querySelector(`#${graph} .js-plotly-plot`).once('plotly_afterplot', arrived);
+  if (readout) new MutationObserver((_, observer) => { observer.disconnect(); arrived(); })
+    .observe(document.getElementById(readout), { subtree: true, characterData: true });
+}); }"""
+
+
+def first_picture(browser, **popen) -> float:
+    start = time.perf_counter()
+    with serving(*sys.argv[1:], **popen) as server:
+        page = Explorer(browser, server.link, (1440, 900)).page
+        for drawn in (".pick b", "#distribution .trace:nth-child(3)", "#hull .js-line"):
+            page.wait_for_selector(drawn, state="attached")
+        seconds = time.perf_counter() - start
+        page.context.close()
+    return seconds
+
+
+def repaint(page, act, graph: str, readout: str | None = None) -> float:
+    page.evaluate(WATCH, [graph, readout])
+    act()
+    milliseconds = page.evaluate("window.repainted")
+    page.wait_for_timeout(60)
+    return milliseconds
+
+
+def drags(page) -> list[float]:
+    track = page.locator("#g .dash-slider-track").bounding_box()
+    page.hover("#g [role=slider]")
+    page.mouse.down()
+    places = [track["x"] + track["width"] * share for share in np.linspace(0.05, 0.95, 11)]
+    times = [
+        repaint(page, lambda x=x: page.mouse.move(x, track["y"]), "hull", "g-readout")
+        for x in (places + places[-2:0:-1]) * 5
+    ]
+    page.mouse.up()
+    return times
+
+
+def picks(explorer: Explorer) -> list[float]:
+    page = explorer.settle().page
+    cell = page.locator("#groups .ag-row:not(.kept) [col-id=words]").first
+    times = []
+    for _ in range(20):
+        times.append(repaint(page, cell.click, "distribution"))
+        explorer.settle()
+    return times
+
+
+def attribute_changes(explorer: Explorer) -> list[float]:
+    times = []
+    for number in range(20):
+        explorer.click("#attribute")
+        option = explorer.page.locator(".dash-dropdown-option").nth(1 + number % 4)
+        times.append(repaint(explorer.page, option.click, "distribution"))
+    return times
+
+
+def main() -> None:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
+        browser = launch(playwright, shutil.which("chromium"))
+        # Empty caches stand for the very first start: no compiled kernels, and no bytecode.
+        fresh = os.environ | {"NUMBA_CACHE_DIR": empty, "PYTHONPYCACHEPREFIX": empty}
+        print(f"first picture, very first start: {first_picture(browser, env=fresh):.1f} s")
+        later = [first_picture(browser, env=fresh) for _ in range(3)]
+        print(f"first picture, later starts: {np.median(later):.1f} s")
+        with serving(*sys.argv[1:], env=fresh) as server:
+            explorer = Explorer(browser, server.link, (1440, 900)).ready()
+            for name, times in (
+                ("slider", drags(explorer.page)),
+                ("pick", picks(explorer)),
+                ("attribute", attribute_changes(explorer)),
+            ):
+                median, high = np.percentile(times, [50, 95])
+                print(f"{name} to repaint: median {median:.0f} ms, 95th percentile {high:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""The Y+/Y− plot and its options."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, ctx, html
+from dash.development.base_component import Component
+
+from sdviz.analysis.bins import Span
+from sdviz.analysis.distribution import Split, distribution
+from sdviz.core.rule import value_text
+from sdviz.dashboard.state import Json, study_from, study_parts
+from sdviz.dashboard.widgets import choice, field, graph, options, save_buttons, switches
+from sdviz.dashboard.workspace import Workspace
+from sdviz.errors import SdvizError
+from sdviz.figures.mirrored import mirrored_figure
+from sdviz.figures.theme import Figure, message_figure
+from sdviz.study import Study, question_from
+from sdviz.tables.examples import Dataset
+
+_THE_OUTCOME = ""
+_AUTOMATIC = 0
+
+
+def layout(dataset: Dataset, classes: dict[str, list[str]]) -> Component:
+    schema = dataset.table.schema
+    attributes = {column.name: column.title for column in schema.columns if column.analysable}
+    first = next((name for name in attributes if name not in classes), next(iter(attributes)))
+    splits = {_THE_OUTCOME: "the outcome"} | {name: attributes[name] for name in classes}
+    shows = {"percent": "Each side as 100%", "bars": "Bars, not curves"}
+    pair = [
+        field("Above (Y+)", choice("above", {}), "Counted upward."),
+        field("Below (Y−)", choice("below", {}), "Counted downward."),
+    ]
+    choices = [
+        field(
+            "Bin width",
+            choice("bin-width", {_AUTOMATIC: "auto"}),
+            "For numbers. Counts are not smoothed.",
+        ),
+        field("Show", switches("show", shows), "Percentages suit a rare outcome."),
+    ]
+    sides = [
+        field("Sides", choice("split", splits, _THE_OUTCOME), "Any column's values."),
+        html.Div(pair, id="pair", hidden=True),
+    ]
+    popover = html.Div([html.Div(choices, className="columns"), html.Div(sides, className="sides")])
+    heading = [
+        html.H2(html.Label("Distribution over", htmlFor="attribute")),
+        html.Div(choice("attribute", attributes, first), className="grow"),
+        html.Details([html.Summary("Options"), popover], className="popover"),
+        save_buttons("distribution"),
+    ]
+    parts = [
+        html.Div(heading, className="toolbar"),
+        graph("distribution"),
+        html.P(id="distribution-note", className="caption"),
+    ]
+    return html.Section(parts, id="distribution-card", className="card")
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(
+        Output("above", "options"),
+        Output("below", "options"),
+        Output("above", "value"),
+        Output("below", "value"),
+        Output("pair", "hidden"),
+        Input("split", "value"),
+        State("table", "data"),
+    )
+    def offer_sides(split: str, table: str) -> tuple[object, ...]:
+        values = workspace.classes(table).get(split, [])
+        return values, values, *(values[:2] if values else (None, None)), not values
+
+    @app.callback(
+        Output("bin-width", "options"),
+        Output("bin-width", "value"),
+        Output("bin-width", "disabled"),
+        Input("attribute", "value"),
+        Input("question", "data"),
+        State("bin-width", "value"),
+        State("table", "data"),
+    )
+    def offer_widths(
+        attribute: str, question: Json, width: float | None, table: str
+    ) -> tuple[list[Any], float | None, bool]:
+        cohort = workspace.cohort(Study(table, question_from(question)))
+        column = cohort.schema.column(attribute)
+        widths = Span.of(cohort.unit_values(attribute)).widths if column.kind == "numeric" else []
+        labels = {w: f"{value_text(w)} {column.unit}".strip() for w in widths}
+        stays = width in widths and "attribute.value" not in ctx.triggered_prop_ids
+        return options({_AUTOMATIC: "auto"} | labels), width if stays else _AUTOMATIC, not widths
+
+    @app.callback(
+        output=[Output("distribution", "figure"), Output("distribution-note", "children")],
+        inputs={
+            "parts": study_parts("question", "picks"),
+            "attribute": Input("attribute", "value"),
+            "width": Input("bin-width", "value"),
+            "show": Input("show", "value"),
+            "sides": [Input(name, "value") for name in ("split", "above", "below")],
+        },
+    )
+    def draw(
+        parts: Json, attribute: str, width: float | None, show: list[str], sides: list[str]
+    ) -> tuple[Figure, str]:
+        study = study_from(parts)
+        split = None if sides[0] == _THE_OUTCOME else Split(*sides)
+        try:
+            picked = workspace.picked(study)
+            rules = [group.subgroup.rule for group in picked]
+            spread = distribution(workspace.cohort(study), attribute, rules, width, split)
+        except SdvizError as error:
+            return message_figure(str(error)), ""
+        guide = (
+            "A group's area, against the grey one, is its share of that side."
+            if picked
+            else "No group is picked. Tick one in the list to see it against everyone."
+        )
+        return mirrored_figure(
+            spread, picked, "percent" in show, "bars" in show
+        ), spread.note or guide

@@ -1,0 +1,119 @@
+"""Starts the real command, and works its page as a user does. Benchmarks use it too."""
+
+import html
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+
+
+@contextmanager
+def serving(*arguments, **popen):
+    command = [sys.executable, ROOT / "app.py", "--port", "0", "--no-browser", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as server:
+        try:
+            server.link = re.search(r"http\S+", server.stdout.readline())[0]
+            yield server
+        finally:
+            server.kill()
+
+
+def launch(playwright, path):
+    return playwright.chromium.launch(
+        executable_path=path, args=["--disable-background-networking"]
+    )
+
+
+class Explorer:
+    def __init__(self, browser, link, size):
+        self.faults, self.pending = [], set()
+        self.page = page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.set_default_timeout(60_000)  # the first search of all compiles the kernels
+        page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("request", lambda request: self._note(request, urlsplit(link).netloc))
+        page.on("requestfinished", lambda request: self.pending.discard(request))
+        page.on("requestfailed", lambda request: self.pending.discard(request))
+        page.goto(link)
+
+    def _note(self, request, own):
+        address = urlsplit(request.url)
+        if address.scheme not in ("data", "blob"):
+            self.pending.add(request)
+            if address.netloc != own:
+                self.faults.append(f"outside request: {request.url}")
+
+    def ready(self):
+        self.page.wait_for_selector("#hull-progress.done", state="attached")
+        self.page.wait_for_selector("#distribution .main-svg", state="attached")
+        return self.settle()
+
+    def settle(self, jobs=True):
+        """Wait until no request is out, and no job is running, several looks in a row."""
+        quiet = 0
+        for _ in range(1500):
+            self.page.wait_for_timeout(40)
+            running = jobs and self.page.locator(".progress.running").count()
+            quiet = 0 if self.pending or running else quiet + 1
+            if quiet == 5:
+                expect(self.page.locator("#problem")).to_be_hidden()
+                return self
+        raise TimeoutError("the page did not settle")
+
+    def click(self, selector):
+        self.page.click(selector)
+        return self.settle()
+
+    def choose(self, name, label, jobs=True):
+        self.page.click(f"#{name}")
+        self.page.locator(".dash-dropdown-content").get_by_text(label, exact=True).click()
+        return self.settle(jobs)
+
+    def drag(self, name, share, release=True):
+        """Move a slider's handle to a share of its track."""
+        track = self.page.locator(f"#{name} .dash-slider-track").bounding_box()
+        self.page.hover(f"#{name} [role=slider]")
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=8)
+        if release:
+            self.page.mouse.up()
+        return self.settle()
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    def rows(self):
+        """The list from top to bottom: each cell's text by its field, and the row's rule."""
+        rows = self.page.evaluate(
+            """() => [...document.querySelectorAll('#groups .ag-center-cols-container .ag-row')]
+              .sort((a, b) => a.getAttribute('row-index') - b.getAttribute('row-index'))
+              .map(row => Object.fromEntries([['rule', row.getAttribute('row-id')],
+                ...[...row.children].map(c => [c.getAttribute('col-id'), c.innerText])]))"""
+        )
+        return [row | {"rule": html.unescape(row["rule"])} for row in rows]
+
+    def picks(self):
+        return {row["pick"]: row["rule"] for row in self.rows() if row["pick"]}
+
+    def traces(self, graph):
+        return self.page.evaluate(f"document.querySelector('#{graph} .js-plotly-plot').data")
+
+    def click_point(self, fp, tp):
+        x, y = self.page.evaluate(
+            """([fp, tp]) => {
+              const plot = document.querySelector('#hull .js-plotly-plot');
+              const box = plot.getBoundingClientRect(), { xaxis, yaxis } = plot._fullLayout;
+              return [box.x + xaxis._offset + xaxis.l2p(fp), box.y + yaxis._offset + yaxis.l2p(tp)];
+            }""",
+            [fp, tp],
+        )
+        self.page.mouse.move(x, y, steps=3)
+        self.page.wait_for_selector("#hull .hovertext")
+        self.page.mouse.click(x, y)
+        return self.settle()
