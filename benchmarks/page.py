@@ -82,8 +82,8 @@ def attribute_changes(explorer: Explorer) -> list[float]:
 def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
         browser = launch(playwright, shutil.which("chromium"))
-        # Empty caches stand for the very first start: no compiled kernels, and no bytecode.
-        fresh = os.environ | {"NUMBA_CACHE_DIR": empty, "PYTHONPYCACHEPREFIX": empty}
+        # An empty cache stands for the very first start, when the kernels are compiled.
+        fresh = os.environ | {"NUMBA_CACHE_DIR": empty}
         print(f"first picture, very first start: {first_picture(browser, env=fresh):.1f} s")
         later = [first_picture(browser, env=fresh) for _ in range(3)]
         print(f"first picture, later starts: {np.median(later):.1f} s")

@@ -42,13 +42,15 @@ def mine(
     negations: bool = True,
     distinct: bool | None = None,
     seed: int = Settings.seed,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Find short rules for the groups in which `target = positive` is most common.
 
     `target` may itself be a rule, such as "hba1c > 6.5". Rows with an unknown outcome are left
     out, and a missing value meets no condition. Unless set, g is Neg/16, `min_tp` is √Pos up to
-    20, and each numeric column gets 32 cut-offs. Bad input raises `SdvizError`.
+    20, and each numeric column gets 32 cut-offs. Bad input raises `SdvizError`, and so does a
+    search that could take hours, unless `force` is set.
     """
     cohort, settings = _prepare(locals())
     return ranked(run(cohort, settings, progress), settings)
@@ -100,6 +102,7 @@ def hull(
     min_tp: int | None = None,
     cuts: Cuts | None = None,
     negations: bool = True,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Hulls:
     """The TP/FP convex hulls of Algorithm SD under q_g and under q_c, and the exact hull.

@@ -151,7 +151,9 @@ def test_an_id_is_left_out_and_a_deep_search_stays_small_and_can_be_cancelled():
     tracemalloc.start()
     try:
         with pytest.raises(Cancelled):
-            sdviz.mine(table, "y", True, method="sdmap", depth=4, progress=CancelMidway())
+            sdviz.mine(
+                table, "y", True, method="sdmap", depth=4, force=True, progress=CancelMidway()
+            )
         # The index is 40 MB; bitsets for each ID would be 2.5 GB.
         assert tracemalloc.get_traced_memory()[1] < 300e6
     finally:

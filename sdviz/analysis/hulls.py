@@ -12,6 +12,7 @@ from sdviz.core.convex import upper_hull
 from sdviz.core.measures import Measure, Qc, Qg
 from sdviz.core.rule import Rule
 from sdviz.search.admission import relevant_conditions
+from sdviz.search.effort import beam_cost, relevance_cost, require_patience
 from sdviz.search.exhaustive import exhaustive_cost, frontier
 from sdviz.search.index import BitIndex, Counted, count_cost, tie_breaks
 from sdviz.search.indexing import build_index
@@ -89,6 +90,8 @@ def find_hulls(cohort: Cohort, settings: Settings, progress: Progress | None = N
     settings = replace(settings, min_tp=min_tp, cuts=cuts)
     with Workers(progress) as workers:
         index = build_index(cohort, cuts, settings.negations, min_tp, workers)
+        require_patience(index, settings, _sweep_cost)
+        workers.progress.report("Removing irrelevant conditions", 0.0)
         usable = relevant_conditions(index, min_tp)
 
         def sweep(step: str, measures: list[Measure]) -> Hull:
@@ -141,6 +144,10 @@ def area_under(hull: Hull) -> float:
     """The area under the hull in ROC space."""
     area = sum((b.fp - a.fp) * (a.tp + b.tp) for a, b in pairwise(hull)) / 2
     return area / (hull[-1].fp * hull[-1].tp)
+
+
+def _sweep_cost(conditions: int, count_cost: int, settings: Settings) -> float:
+    return relevance_cost(conditions) + 60 * beam_cost(conditions, count_cost, settings)
 
 
 def _grid(low: float, high: float) -> list[float]:

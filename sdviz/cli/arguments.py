@@ -88,6 +88,7 @@ def _add_limits(parser: ArgumentParser, min_tp: str, cuts: str) -> None:
     add("--min-tp", type=int, metavar="N", help=f"fewest positives in a group (default: {min_tp})")
     add("--cuts", type=_cuts, metavar="N|all", help=f"cut-offs a column (default: {cuts})")
     add("--no-negations", dest="negations", action="store_false", help="use no != conditions")
+    add("--force", action="store_true", help="start even if it could take hours")
 
 
 def _add_reading(parser: ArgumentParser) -> None:

@@ -8,10 +8,11 @@ import webbrowser
 
 from waitress.server import create_server
 
+from sdviz.api import mine
 from sdviz.dashboard.explore.question_panel import opening_outcome
 from sdviz.dashboard.factory import create_app
 from sdviz.errors import SdvizError
-from sdviz.tables.examples import Dataset
+from sdviz.tables.examples import Dataset, example
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8050
 
@@ -30,6 +31,8 @@ def serve_dashboard(dataset: Dataset | None, port: int | None, open_browser: boo
     server = create_server(app.server, sockets=[listener], threads=8)
     link = f"http://{HOST}:{listener.getsockname()[1]}/{query}"
     print(f"sdviz is running at {link}\nPress Ctrl+C to stop it.", flush=True)
+    # The kernels load, or the first time compile, while the browser is still starting.
+    threading.Thread(target=lambda: mine(example(), "diagnosis", "CHD"), daemon=True).start()
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     try:

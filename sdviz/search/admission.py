@@ -9,7 +9,8 @@ import numpy as np
 from sdviz.core.arrays import Bits, Floats, Ints, Mask
 from sdviz.core.compiled import kernel
 from sdviz.search.counting import LANES
-from sdviz.search.index import SCALAR_COST, BitIndex
+from sdviz.search.effort import relevance_cost
+from sdviz.search.index import BitIndex
 
 
 def relevant_conditions(index: BitIndex, min_tp: int) -> Mask:
@@ -24,7 +25,7 @@ def relevant_conditions(index: BitIndex, min_tp: int) -> Mask:
             index.tiles, index.layout.split, tp, fp, usable, a, b, relevant
         ),
         len(index),
-        len(index) ** 2 * 4 * SCALAR_COST,
+        relevance_cost(len(index)),
     )
     return relevant
 

@@ -19,6 +19,8 @@ LEAST_REMOVED = 0.05
 MOST_P = 0.001
 # Rules whose true positives overlap this much (Jaccard) describe the same group.
 MOST_OVERLAP = 0.5
+# A rule with this share of its true positives inside another needs this many times its odds.
+_INSIDE, _RICHER_ODDS = 0.9, 1.5
 _FALLBACK_COUNT = 5
 
 
@@ -89,7 +91,7 @@ def collect(index: BitIndex, found: Counted, exact: bool, distinct: bool) -> Fin
         counts,
         index.cohort.log_p_adjusted(tally, lengths(rules).tolist(), rules.shape[1]),
         _earned(index, rules) if distinct else None,
-        np.packbits(_overlapping(index, rules, counts[0]), axis=1) if distinct else None,
+        np.packbits(_overlapping(index, rules, counts[0], counts[1]), axis=1) if distinct else None,
     )
 
 
@@ -114,11 +116,15 @@ def _earned(index: BitIndex, rules: Ints) -> Mask:
     return earned
 
 
-def _overlapping(index: BitIndex, rules: Ints, tp: Ints) -> Mask:
+def _overlapping(index: BitIndex, rules: Ints, tp: Ints, fp: Ints) -> Mask:
+    """Entry (a, b) says that rule b adds nothing to a list that has rule a."""
     shared = index.shared_positives(rules)
     overlapping: Mask = shared >= MOST_OVERLAP * (tp[:, None] + tp - shared)
     # `x > 25` is a small part of `x > 20`, yet it is the same finding at another cut-off.
     families = np.sort(np.append(index.family, -1)[rules], axis=1)
     form = np.unique(families, axis=0, return_inverse=True)[1]
     overlapping |= (form[:, None] == form) & (shared >= MOST_OVERLAP * np.minimum.outer(tp, tp))
+    # In a large table, any slice of a group is a little richer than the group for some reason.
+    no_richer = np.outer(fp, tp) <= _RICHER_ODDS * np.outer(tp, fp)
+    overlapping |= (shared >= _INSIDE * tp) & no_richer
     return overlapping

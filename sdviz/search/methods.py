@@ -12,7 +12,8 @@ from sdviz.core.measures import Measure
 from sdviz.errors import SdvizError, suggestion
 from sdviz.search.admission import relevant_conditions
 from sdviz.search.beam import Beam, grow
-from sdviz.search.exhaustive import top_k
+from sdviz.search.effort import Cost, beam_cost, relevance_cost, require_patience
+from sdviz.search.exhaustive import exhaustive_cost, top_k
 from sdviz.search.findings import Findings, collect
 from sdviz.search.guided import guided
 from sdviz.search.index import BitIndex, Counted
@@ -30,6 +31,7 @@ class Method:
 
     title: str
     search: Callable[[BitIndex, Settings], tuple[Counted, bool]]
+    cost: Cost
     serves_every_measure: bool = False
 
 
@@ -40,6 +42,7 @@ def run(
     cuts, min_tp = settings.cuts or DEFAULT_CUTS, settings.min_tp_for(cohort.census)
     with Workers(progress, threads) as workers:
         index = build_index(cohort, cuts, settings.negations, min_tp, workers)
+        require_patience(index, settings, method.cost)
         found, exact = method.search(index, settings)
         return collect(index, found, exact, settings.lists_distinct)
 
@@ -98,8 +101,13 @@ def _sdmap(index: BitIndex, settings: Settings) -> tuple[Counted, bool]:
 
 
 METHODS = {
-    "guided": Method("Guided", guided, serves_every_measure=True),
-    "sd": Method("Algorithm SD", _sd),
-    "beam": Method("Plain beam", _beam),
-    "sdmap": Method("Exhaustive top k", _sdmap),
+    # The guided sweep has some twenty beams, and counts each refinement in three ways.
+    "guided": Method(
+        "Guided", guided, lambda *size: 60 * beam_cost(*size), serves_every_measure=True
+    ),
+    "sd": Method("Algorithm SD", _sd, lambda m, each, s: relevance_cost(m) + beam_cost(m, each, s)),
+    "beam": Method("Plain beam", _beam, beam_cost),
+    "sdmap": Method(
+        "Exhaustive top k", _sdmap, lambda m, each, s: exhaustive_cost(m, s.depth, each)
+    ),
 }

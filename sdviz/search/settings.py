@@ -31,6 +31,7 @@ class Settings:
     negations: bool = True
     distinct: bool | None = None
     seed: int = 0
+    force: bool = False
 
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:

@@ -48,3 +48,11 @@ def test_when_nothing_passes_the_best_few_are_listed_and_it_says_so():
     assert 1 <= len(found) <= 5
     assert "could be chance" in found.notices[0]
     assert "best few" in found.notices[1]
+
+
+def test_slices_of_a_listed_group_that_are_hardly_richer_are_not_listed():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(0, 10, (200_000, 2)), columns=["strong", "faint"])
+    table["y"] = rng.random(len(table)) < 0.1 + 0.4 * (table.strong > 7) + 0.004 * table.faint
+    rules = [str(group.rule) for group in sdviz.mine(table, "y", True)]
+    assert [rule for rule in rules if "strong" in rule] == ["strong > 7"]

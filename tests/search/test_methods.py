@@ -9,6 +9,7 @@ from sdviz.core.cohort import make_cohort
 from sdviz.core.question import Question
 from sdviz.result import ranked
 from sdviz.search import indexing
+from sdviz.search.effort import TooLong
 from sdviz.search.methods import METHODS, run
 from sdviz.search.settings import Settings
 from sdviz.tables.frames import as_table
@@ -102,3 +103,12 @@ def test_an_index_too_large_for_memory_is_refused(heart, monkeypatch):
     monkeypatch.setattr(indexing, "MOST_INDEX_BYTES", 1000)
     with pytest.raises(sdviz.SdvizError, match="Use fewer cuts or columns"):
         sdviz.mine(heart, "diagnosis", "CHD")
+
+
+def test_a_search_of_hours_says_so_and_offers_one_that_is_not(heart):
+    settings = {"method": "sdmap", "cuts": "all", "depth": 7}
+    with pytest.raises(
+        TooLong, match=r"could take \d+ days. Use depth 5 and cuts 32.*--force"
+    ) as refused:
+        sdviz.mine(heart, "diagnosis", "CHD", **settings)
+    assert refused.value.smaller == {"depth": 5, "cuts": 32}
