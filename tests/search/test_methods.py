@@ -107,8 +107,6 @@ def test_an_index_too_large_for_memory_is_refused(heart, monkeypatch):
 
 def test_a_search_of_hours_says_so_and_offers_one_that_is_not(heart):
     settings = {"method": "sdmap", "cuts": "all", "depth": 7}
-    with pytest.raises(
-        TooLong, match=r"could take \d+ days. Use depth 5 and cuts 32.*--force"
-    ) as refused:
+    with pytest.raises(TooLong, match=r"could take \d+ days. Use cuts 8.*--force") as refused:
         sdviz.mine(heart, "diagnosis", "CHD", **settings)
-    assert refused.value.smaller == {"depth": 5, "cuts": 32}
+    assert refused.value.smaller == {"cuts": 8}
