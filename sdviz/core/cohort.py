@@ -1,6 +1,6 @@
 """A table with a question asked of it. Only this module knows if a unit is a row or a bag."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -92,15 +92,71 @@ class Cohort:
         self._distinct_counts[name] = len(found)
         return found, counts
 
-    def units(self, rows: Mask) -> Mask:
-        """The units that enough of the given rows of the table belong to."""
+    def units(self, rows: Mask, least: int | None = None) -> Mask:
+        """The units that enough of the given rows belong to: `least`, or else `min_instances`."""
         rows = rows[self.rows]
         if self.bags is None:
             return rows
-        return np.bincount(self.bags[rows], minlength=len(self.positive)) >= self.min_instances
+        counts = np.bincount(self.bags[rows], minlength=len(self.positive))
+        return counts >= (least or self.min_instances)
 
     def cover(self, rule: Rule) -> Mask:
         return self.units(rule.holds(self.table))
+
+    def require_analysable(self, columns: tuple[str, ...], text: object) -> None:
+        """Refuse a rule that looks at the outcome or at the bag's name."""
+        for name in columns:
+            if name not in self.analysable:
+                role = "outcome" if name in self.outcome_columns else "bag column"
+                raise SdvizError(
+                    f"The rule '{text}' uses the {role} '{name}'. Remove that condition."
+                )
+
+    def positions(self, units: Mask) -> Ints:
+        """Where the rows of these units are in the table."""
+        analysed = np.arange(len(self.table.frame))[self.rows]
+        return analysed[units if self.bags is None else units[self.bags]]
+
+    def units_at(self, positions: Ints) -> Ints:
+        """The unit of each of these rows of the table, or -1 for a row that is not analysed."""
+        units = np.full(len(self.table.frame), -1)
+        units[self.rows] = np.arange(len(self.positive)) if self.bags is None else self.bags
+        return units[positions]
+
+    def deciding_values(self, name: str, rows: Mask, highest: bool) -> Floats:
+        """The number that a bound must admit for each unit to be covered, given these rows.
+
+        For a bag it is the `min_instances`-th highest or lowest. NaN where no bound would do.
+        """
+        values = np.where(rows[self.rows], self.values(name), np.nan)
+        if self.bags is None:
+            return values
+        order = np.lexsort((-values if highest else values, self.bags))
+        places = self.sizes.cumsum() - self.sizes + self.min_instances - 1
+        chosen = values[order[np.minimum(places, len(order) - 1)]]
+        return np.where(self.sizes >= self.min_instances, chosen, np.nan)
+
+    def with_outcome(self, positive: Mask, kept: Mask, names: tuple[str, str]) -> "Cohort":
+        """The `kept` units under another outcome. The first outcome stays out of any search."""
+        rows, positive = self.positions(kept), positive[kept]
+        positives = int(np.count_nonzero(positive))
+        census = replace(
+            self.census,
+            positives=positives,
+            negatives=len(positive) - positives,
+            outside=self.census.outside + int(self.sizes[~kept].sum()),
+            positive_name=names[0],
+            negative_name=names[1],
+        )
+        bags = None if self.bags is None else (kept.cumsum() - 1)[self.bags[kept[self.bags]]]
+        return replace(
+            self, rows=rows, bags=bags, positive=positive, census=census, _distinct_counts={}
+        )
+
+    def count(self, units: Mask) -> tuple[int, int]:
+        """The positives and the negatives among these units."""
+        positives = int(np.count_nonzero(units & self.positive))
+        return positives, int(np.count_nonzero(units)) - positives
 
     @cached_property
     def sizes(self) -> Ints:
@@ -118,12 +174,14 @@ class Cohort:
 
     def tally(self, rule: Rule) -> Tally:
         """Count the rule among the units for which all its columns are known."""
+        return self.tally_among(self.cover(rule), self.units(rule.known(self.table)))
+
+    def tally_among(self, covered: Mask, among: Mask) -> Tally:
         sides = (self.positive, ~self.positive)
-        counted = (self.cover(rule), self.units(rule.known(self.table)))
         return Tally(
             *(
                 np.array([[np.count_nonzero(units & side & each) for each in self.strata]])
-                for units in counted
+                for units in (covered, among)
                 for side in sides
             )
         )

@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, NoReturn, cast
 
 from sdviz.core.condition import Condition, Op, Value
@@ -20,9 +22,17 @@ _TOKEN = re.compile(
 _SPELLINGS = {"<>": "!=", "==": "="} | {sign: op for op, sign in SYMBOLS.items()}
 
 
+class RuleError(SdvizError):
+    """Text that cannot be read. `position` counts the characters before the fault."""
+
+    def __init__(self, message: str, position: int = 0) -> None:
+        super().__init__(message)
+        self.position = position
+
+
 def parse_rule(text: str, schema: Schema) -> Rule:
     """Read conditions joined by AND. A value is read by the kind of its column."""
-    return _Parser(text, schema).rule()
+    return Parser(text, schema).rule()
 
 
 def has_operator(text: str) -> bool:
@@ -74,16 +84,6 @@ def _number(text: str) -> float | None:
     return number if math.isfinite(number) and "_" not in text else None
 
 
-def _condition(column: Column, op: str, written: list[str]) -> Condition:
-    if op in MIRRORED and column.kind == "nominal" and not column.ordered:
-        raise SdvizError(f"The values of '{column.name}' have no order. Use =, != or IN.")
-    values = tuple(dict.fromkeys(read_value(column, text) for text in written))
-    for value in values:
-        if isinstance(value, float):
-            _refuse_beyond_limit(column, value)
-    return Condition(column.name, cast(Op, op), values if op == "in" else values[0])
-
-
 def _refuse_beyond_limit(column: Column, value: float) -> None:
     """A cell written `<0.5` is on neither side of 0.3."""
     for limit, sign, beyond in ((column.lower_limit, "<", -1), (column.upper_limit, ">", 1)):
@@ -100,7 +100,9 @@ class _Token(NamedTuple):
     start: int
 
 
-class _Parser:
+class Parser:
+    """A place in the tokens of a text, and the steps that read on from it."""
+
     def __init__(self, text: str, schema: Schema) -> None:
         self.text = text
         self.schema = schema
@@ -125,18 +127,41 @@ class _Parser:
     def comparison(self) -> list[Condition]:
         first = self.phrase("a column name")
         if self.accept("IN"):
-            return [_condition(analysable_column(self.schema, first), "in", self.value_list())]
+            return [self.condition(first, "in", self.value_list())]
         op = self.operator()
         second = self.phrase("a value")
         if op not in MIRRORED or self.next.kind != "op":
-            return [_condition(analysable_column(self.schema, first), op, [second])]
+            return [self.condition(first, op, [second])]
         if _SPELLINGS.get(self.next.text, self.next.text)[0] != op[0]:
             self.fail("two signs that point the same way, as in 50 < age <= 60")
-        column = analysable_column(self.schema, second)
-        near = _condition(column, MIRRORED[op], [first])
-        return [near, _condition(column, self.operator(), [self.phrase("a value")])]
+        near = self.condition(second, MIRRORED[op], [first])
+        return [near, self.condition(second, self.operator(), [self.phrase("a value")])]
 
-    def value_list(self) -> list[str]:
+    def condition(self, name: _Token, op: str, written: list[_Token]) -> Condition:
+        with self.pointing_at(name):
+            column = analysable_column(self.schema, name.text)
+            if op in MIRRORED and column.kind == "nominal" and not column.ordered:
+                raise SdvizError(f"The values of '{column.name}' have no order. Use =, != or IN.")
+        values = []
+        for token in written:
+            with self.pointing_at(token):
+                values.append(value := read_value(column, token.text))
+                if isinstance(value, float):
+                    _refuse_beyond_limit(column, value)
+        chosen = tuple(dict.fromkeys(values)) if op == "in" else values[0]
+        return Condition(column.name, cast(Op, op), chosen)
+
+    @contextmanager
+    def pointing_at(self, token: _Token) -> Iterator[None]:
+        try:
+            yield
+        except SdvizError as error:
+            raise RuleError(
+                f"Cannot read the rule '{self.text}' at character {token.start + 1}. {error}",
+                token.start,
+            ) from None
+
+    def value_list(self) -> list[_Token]:
         if not self.accept("("):
             self.fail("an opening bracket")
         values = [self.phrase("a value")]
@@ -153,17 +178,17 @@ class _Parser:
         self.at += 1
         return _SPELLINGS.get(token.text, token.text)
 
-    def phrase(self, expected: str) -> str:
+    def phrase(self, expected: str) -> _Token:
         """A quoted text, or bare words up to the next sign or keyword."""
         first = self.next
         if first.kind not in ("quoted", "word"):
             self.fail("a closing double quote" if first.text == '"' else expected)
         self.at += 1
         if first.kind == "quoted":
-            return first.text[1:-1].replace('""', '"')
+            return first._replace(text=first.text[1:-1].replace('""', '"'))
         while self.next.kind == "word" and not self.at_keyword():
             self.at += 1
-        return self.text[first.start : self.next.start].strip()
+        return first._replace(text=self.text[first.start : self.next.start].strip())
 
     def at_keyword(self) -> bool:
         word = self.next.text.upper()
@@ -176,8 +201,9 @@ class _Parser:
 
     def fail(self, expected: str) -> NoReturn:
         place = f"character {self.next.start + 1} ('{self.next.text}')"
-        raise SdvizError(
+        raise RuleError(
             f"Cannot read the rule '{self.text}': expected {expected} at "
             f"{'its end' if self.next.kind == 'end' else place}. Put awkward names and values in "
-            "double quotes, and write decimals with a point."
+            "double quotes, and write decimals with a point.",
+            self.next.start,
         )

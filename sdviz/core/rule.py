@@ -30,6 +30,9 @@ class Rule:
         """The choices made in writing it: an interval is two, and `IN` is one for each value."""
         return sum(len(condition.values) for condition in self.conditions)
 
+    def without(self, place: int) -> "Rule":
+        return Rule(self.conditions[:place] + self.conditions[place + 1 :])
+
     def holds(self, table: Table) -> Mask:
         """The rows that meet every condition."""
         met = np.ones(len(table.frame), dtype=bool)

@@ -7,7 +7,6 @@ from sdviz.core.cohort import Census, Cohort
 from sdviz.core.measures import Measure
 from sdviz.core.rule import Rule
 from sdviz.core.significance import LEVEL
-from sdviz.errors import SdvizError
 
 CONFIRMED = "Unlikely to be chance"
 UNCONFIRMED = "Not confirmed: could be chance, or too few patients"
@@ -99,10 +98,7 @@ FIGURES = (
 
 def assess(cohort: Cohort, rule: Rule, measure: Measure, depth: int) -> Subgroup:
     """Count and test any rule, as if a search of this depth had found it."""
-    for name in rule.columns:
-        if name not in cohort.analysable:
-            role = "outcome" if name in cohort.outcome_columns else "bag column"
-            raise SdvizError(f"The rule '{rule}' uses the {role} '{name}'. Remove that condition.")
+    cohort.require_analysable(rule.columns, rule)
     tally = cohort.tally(rule)
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     census = cohort.census
