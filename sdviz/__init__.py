@@ -4,21 +4,78 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sdviz.api import check, hull, mine
+    from sdviz.analysis.scoring.files import example_score, parse_score, score_csv
+    from sdviz.analysis.scoring.mistakes import ScoreErrors
+    from sdviz.analysis.scoring.score import Score
+    from sdviz.api import (
+        cases,
+        check,
+        contributions,
+        coverage,
+        cut_off_curve,
+        factors,
+        firings,
+        hull,
+        members,
+        mine,
+        read_score,
+        run_score,
+        weighted_covering,
+    )
     from sdviz.errors import SdvizError
     from sdviz.tables.examples import example
+    from sdviz.tables.export import csv_bytes
     from sdviz.tables.reading import read_table
 
-__all__ = ["SdvizError", "check", "example", "hull", "mine", "read_table"]
+__all__ = [
+    "Score",
+    "ScoreErrors",
+    "SdvizError",
+    "cases",
+    "check",
+    "contributions",
+    "coverage",
+    "csv_bytes",
+    "cut_off_curve",
+    "example",
+    "example_score",
+    "factors",
+    "firings",
+    "hull",
+    "members",
+    "mine",
+    "parse_score",
+    "read_score",
+    "read_table",
+    "run_score",
+    "score_csv",
+    "weighted_covering",
+]
 
 # Loaded on first use, so that `sdviz --help` does not wait for pandas and numba.
 _HOMES = {
+    "Score": "analysis.scoring.score",
+    "ScoreErrors": "analysis.scoring.mistakes",
     "SdvizError": "errors",
+    "cases": "api",
     "check": "api",
+    "contributions": "api",
+    "coverage": "api",
+    "csv_bytes": "tables.export",
+    "cut_off_curve": "api",
     "example": "tables.examples",
+    "example_score": "analysis.scoring.files",
+    "factors": "api",
+    "firings": "api",
     "hull": "api",
+    "members": "api",
     "mine": "api",
+    "parse_score": "analysis.scoring.files",
+    "read_score": "api",
     "read_table": "tables.reading",
+    "run_score": "api",
+    "score_csv": "analysis.scoring.files",
+    "weighted_covering": "api",
 }
 
 

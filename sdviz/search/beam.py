@@ -59,16 +59,17 @@ def grow(
     usable: Mask | None = None,
     screen: Screen | None = None,
     seeds: Counted | None = None,
+    root: Counted | None = None,
     report: Callable[[float], None] = lambda fraction: None,
 ) -> Iterator[Counted]:
     """Refine the beams' rules `depth` times, and yield all that they hold after each round.
 
     Every beam is offered the refinements of all, so each is counted once. `seeds` are refined in
     the second round even if no beam holds them. A rule is refined only once: what a beam has
-    turned away it would turn away again.
+    turned away it would turn away again. `root` is the empty rule, where it covers less than all.
     """
     pos, neg = index.totals
-    parents = Counted(np.full((1, depth), -1), np.array([pos]), np.array([neg]))
+    parents = root or Counted(np.full((1, depth), -1), np.array([pos]), np.array([neg]))
     refined: set[bytes] = set()
     for done in range(depth if len(index) else 0):
         for batch in index.batches(len(parents.tp)):

@@ -29,7 +29,8 @@ class Findings:
     """Rules are in tie-break order. Rows of `counts` are TP, FP, known Pos and known Neg.
 
     `earned` marks rules whose every condition earns its place, and `overlapping` holds a packed
-    row of bits for each rule. Both are None unless the list is to be distinct.
+    row of bits for each rule. Both are None unless the list is to be distinct. Every rule
+    begins with the conditions in `start`.
     """
 
     census: Census
@@ -40,6 +41,7 @@ class Findings:
     log_p_adjusted: Floats
     earned: Mask | None = None
     overlapping: np.ndarray[tuple[int, ...], np.dtype[np.uint8]] | None = None
+    start: tuple[Condition, ...] = ()
 
     @property
     def is_fallback(self) -> bool:
@@ -67,14 +69,16 @@ class Findings:
         qualities = self._qualities(measure)
         return self._subgroup(int(qualities.argmax()), qualities.max()) if len(qualities) else None
 
+    def rule(self, i: int) -> Rule:
+        return Rule((*self.start, *(self.conditions[c] for c in self.rules[i].tolist() if c >= 0)))
+
     def _qualities(self, measure: Measure) -> Floats:
         return measure(self.counts[0], self.counts[1], self.census.positives, self.census.negatives)
 
     def _subgroup(self, i: int, quality: float) -> Subgroup:
-        rule = Rule(tuple(self.conditions[c] for c in self.rules[i].tolist() if c >= 0))
         tp, fp, pos, neg = self.counts[:, i].tolist()
         log_p_adjusted = float(self.log_p_adjusted[i])
-        return Subgroup(rule, tp, fp, float(quality), log_p_adjusted, pos, neg, self.census)
+        return Subgroup(self.rule(i), tp, fp, float(quality), log_p_adjusted, pos, neg, self.census)
 
 
 def collect(index: BitIndex, found: Counted, exact: bool, distinct: bool) -> Findings:
@@ -98,7 +102,7 @@ def collect(index: BitIndex, found: Counted, exact: bool, distinct: bool) -> Fin
 def _distinct_rows(rules: Ints) -> Ints:
     """Each rule once, in tie-break order."""
     rules = rules[np.lexsort(tie_breaks(rules))]
-    distinct: Ints = rules[np.diff(rules, axis=0, prepend=-1).any(axis=1)]
+    distinct: Ints = rules[np.diff(rules, axis=0, prepend=-2).any(axis=1)]
     return distinct
 
 

@@ -18,7 +18,7 @@ from sdviz.search.settings import Settings, g_range
 BUDGET = 2e10
 _SCREEN_COST = 1_000
 # Most of the best rules overlap, so a distinct list reaches well down the ranking.
-_SPARE = 60
+SPARE = 60
 _LEAST_Z = 2.6
 _MOST_FRONTIER_RULES = 300
 
@@ -38,7 +38,7 @@ def guided(index: BitIndex, settings: Settings) -> tuple[Counted, bool]:
     pool += grow(
         index,
         # One rule for each set of families, or a beam fills with one rule at shifted cut-offs.
-        [Beam(measure, settings.width, depth, index.family, _SPARE) for measure in measures],
+        [Beam(measure, settings.width, depth, index.family, SPARE) for measure in measures],
         depth,
         min_tp,
         screen=partial(_each_condition_matters, index),

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from sdviz.core.arrays import Bits, Ints
+from sdviz.core.arrays import Bits, Ints, Mask
 from sdviz.core.cohort import Cohort
 from sdviz.core.compiled import kernel
 from sdviz.errors import SdvizError
 from sdviz.search.counting import LANES, Layout
 from sdviz.search.index import BitIndex, new_tiles
 from sdviz.search.settings import Cuts
-from sdviz.search.space import ABOVE, AT_MOST, EQUAL, column_space
+from sdviz.search.space import ABOVE, AT_MOST, EQUAL, ONE_OF, ColumnSpace, column_space
+from sdviz.search.value_sets import value_sets
 from sdviz.search.work import Workers
 
 MOST_INDEX_BYTES = 6 * 2**30
@@ -17,18 +18,29 @@ _ROW_COST = 150  # word operations to sort, bin and place one cell
 
 
 def build_index(
-    cohort: Cohort, cuts: Cuts, negations: bool, min_tp: int, workers: Workers
+    cohort: Cohort,
+    cuts: Cuts,
+    negations: bool,
+    min_tp: int,
+    workers: Workers,
+    within: Mask | None = None,
 ) -> BitIndex:
+    """Given `within`, only those rows of the table are ever covered, and value sets are added."""
     if not cohort.columns:
         raise SdvizError(
             "There is no attribute to search. Choose at least one besides the outcome."
         )
     workers.progress.report("Indexing", 0.0)
-    slots, layout = _arrange(cohort)
+    slots, layout = _arrange(cohort, within)
     cost = len(slots) * len(cohort.columns) * _ROW_COST
-    spaces = workers.map(
-        lambda name: column_space(cohort, name, cuts, negations, min_tp), cohort.columns, cost
-    )
+
+    def space_of(name: str) -> ColumnSpace:
+        space = column_space(cohort, name, cuts, negations, min_tp)
+        if within is None or space.column.kind != "nominal":
+            return space
+        return space.with_sets(value_sets(cohort, space.column, within, negations), cohort)
+
+    spaces = workers.map(space_of, cohort.columns, cost)
     spaces = [space for space in spaces if len(space)]
     sizes = np.array([len(space) for space in spaces], dtype=np.int64)
     gaps = np.array([space.has_gaps for space in spaces], dtype=bool)
@@ -41,15 +53,17 @@ def build_index(
 
     def fill(i: int) -> None:
         space = spaces[i]
-        bins = space.binned(cohort)
-        _fill(slots, bins, space.bin_count, space.ops, space.bins, starts[i], known[i], tiles)
+        bins, count = space.binned(cohort), space.bin_count
+        _fill(slots, bins, count, space.ops, space.bins, space.sets, starts[i], known[i], tiles)
 
     workers.progress.report("Indexing", 0.5)
     workers.map(fill, range(len(spaces)), cost)
     if strata:
         of_row = np.argmax(cohort.strata, axis=0)[cohort.bags].astype(np.int32)
-        each = np.arange(strata)
-        _fill(slots, of_row, strata, np.full(strata, EQUAL), each, first_stratum, -1, tiles)
+        each, no_sets = np.arange(strata), np.empty((0, 0), np.int64)
+        _fill(
+            slots, of_row, strata, np.full(strata, EQUAL), each, no_sets, first_stratum, -1, tiles
+        )
 
     ops = np.concatenate([np.arange(0), *(space.ops for space in spaces)])
     # The first two conditions of a numeric column stand for its `<=` and `>` families.
@@ -76,7 +90,7 @@ def _require_room(bitsets: int, rows: int) -> None:
         )
 
 
-def _arrange(cohort: Cohort) -> tuple[Ints, Layout]:
+def _arrange(cohort: Cohort, within: Mask | None) -> tuple[Ints, Layout]:
     """The row that each bit stands for (-1 for none), with positives first."""
     sides, guards = [], []
     for side in (cohort.positive, ~cohort.positive):
@@ -90,9 +104,10 @@ def _arrange(cohort: Cohort) -> tuple[Ints, Layout]:
         sides.append(np.concatenate([rows, np.full(padding, -1)], dtype=np.int32))
         guards += [rows < 0, np.zeros(padding, dtype=bool)]
     slots = np.concatenate(sides)
+    coverable = slots >= 0 if within is None else (slots >= 0) & within[cohort.rows][slots]
     everyone, guard_bits = (
         np.packbits(bits, bitorder="little").view(np.uint64)
-        for bits in (slots >= 0, np.concatenate(guards))
+        for bits in (coverable, np.concatenate(guards))
     )
     least = 0 if cohort.bags is None else int(cohort.min_instances)
     return slots, Layout(everyone, guard_bits, len(sides[0]) // 64, least)
@@ -100,7 +115,15 @@ def _arrange(cohort: Cohort) -> tuple[Ints, Layout]:
 
 @kernel
 def _fill(
-    slots: Ints, bins: Ints, count: int, ops: Ints, at: Ints, first: int, known: int, tiles: Bits
+    slots: Ints,
+    bins: Ints,
+    count: int,
+    ops: Ints,
+    at: Ints,
+    sets: Ints,
+    first: int,
+    known: int,
+    tiles: Bits,
 ) -> None:
     """Write one column's conditions from bitset `first` on, by a running OR over its bins."""
     # Entry b + 1 collects the rows of bin b, and then of all bins up to b. Entry 0 takes gaps.
@@ -116,11 +139,18 @@ def _fill(
             present |= upto[b]
             upto[b] = present
         for i in range(len(ops)):
-            bits = upto[np.uint64(at[i] + 1)]
-            if ops[i] > ABOVE:
-                bits ^= upto[np.uint64(at[i])]
-            if ops[i] != AT_MOST and ops[i] != EQUAL:
-                bits ^= present
+            if ops[i] == ONE_OF:
+                bits = np.uint64(0)
+                for j in range(sets.shape[1]):
+                    code = sets[at[i], j]
+                    if code >= 0:
+                        bits |= upto[code + 1] ^ upto[code]
+            else:
+                bits = upto[np.uint64(at[i] + 1)]
+                if ops[i] > ABOVE:
+                    bits ^= upto[np.uint64(at[i])]
+                if ops[i] != AT_MOST and ops[i] != EQUAL:
+                    bits ^= present
             tiles[np.uint64((first + i) // LANES), w, np.uint64((first + i) % LANES)] = bits
         if known >= 0:
             tiles[known // LANES, w, known % LANES] = present

@@ -19,6 +19,7 @@ from sdviz.search.guided import guided
 from sdviz.search.index import BitIndex, Counted
 from sdviz.search.indexing import build_index
 from sdviz.search.settings import DEFAULT_CUTS, Settings
+from sdviz.search.within import search_within, start_rule
 from sdviz.search.work import Progress, Workers
 
 # A distinct list is drawn from the top of the ranking, most of which repeats a few groups.
@@ -40,9 +41,13 @@ def run(
 ) -> Findings:
     method = method_named(settings.method)
     cuts, min_tp = settings.cuts or DEFAULT_CUTS, settings.min_tp_for(cohort.census)
+    start = start_rule(cohort, settings)
+    within = None if start is None else start.holds(cohort.table)
     with Workers(progress, threads) as workers:
-        index = build_index(cohort, cuts, settings.negations, min_tp, workers)
+        index = build_index(cohort, cuts, settings.negations, min_tp, workers, within)
         require_patience(index, settings, method.cost)
+        if start is not None:
+            return search_within(index, start, settings)
         found, exact = method.search(index, settings)
         return collect(index, found, exact, settings.lists_distinct)
 

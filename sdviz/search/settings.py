@@ -1,7 +1,7 @@
 """How to search and how to rank. Values are checked here, once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Literal
 
@@ -15,12 +15,23 @@ DEFAULT_CUTS = 32
 LIMITS = {"depth": 10, "width": 1_000, "top": 10_000}
 
 
+class _Unset(str):
+    """A default name, told apart from the same name chosen by the caller."""
+
+
+_METHOD, _MEASURE = _Unset("guided"), _Unset("qg")
+
+
 @dataclass(frozen=True)
 class Settings:
-    """None stands for a default that depends on the cohort or on the method."""
+    """None stands for a default that depends on the cohort or on the method.
 
-    method: str = "guided"
-    measure: str = "qg"
+    `start` is the text of a rule to search within, and `depth` then counts added conditions.
+    With it, `method` and `measure` are beam and binomial unless they are given.
+    """
+
+    method: str = _METHOD
+    measure: str = _MEASURE
     g: float | None = None
     c: float = 2.0
     depth: int = 3
@@ -32,8 +43,12 @@ class Settings:
     distinct: bool | None = None
     seed: int = 0
     force: bool = False
+    start: str | None = None
 
     def __post_init__(self) -> None:
+        for name, from_start in (("method", "beam"), ("measure", "binomial")):
+            if isinstance(unset := getattr(self, name), _Unset):
+                object.__setattr__(self, name, str(unset) if self.start is None else from_start)
         if self.measure not in MEASURES:
             raise SdvizError(
                 f"There is no measure '{self.measure}'. {suggestion(str(self.measure), MEASURES)}"
@@ -42,11 +57,15 @@ class Settings:
             if not isinstance(value, Real) or not 1e-9 <= float(value) <= 1e12:
                 raise SdvizError(f"{name} must be a number above 0 (1e-9 to 1e12), not {value!r}.")
         for name, most in LIMITS.items():
-            _require_count(name, getattr(self, name), most)
+            require_count(name, getattr(self, name), most)
         if self.min_tp is not None:
-            _require_count("min_tp", self.min_tp, 10**9)
+            require_count("min_tp", self.min_tp, 10**9)
         if self.cuts not in (None, "all"):
-            _require_count("cuts", self.cuts, 10**9, "'all' or ")
+            require_count("cuts", self.cuts, 10**9, "'all' or ")
+
+    def within(self, start: str) -> "Settings":
+        """These settings for a search from a rule, with that search's method and measure."""
+        return replace(self, start=start, method=_METHOD, measure=_MEASURE)
 
     def g_for(self, census: Census) -> float:
         return max(1.0, census.negatives / 16) if self.g is None else self.g
@@ -70,6 +89,6 @@ def g_range(census: Census) -> tuple[float, float]:
 C_RANGE = (0.1, 50.0)
 
 
-def _require_count(name: str, value: object, most: int, other: str = "") -> None:
+def require_count(name: str, value: object, most: int, other: str = "") -> None:
     if not isinstance(value, Integral) or not 1 <= int(value) <= most:
         raise SdvizError(f"{name} must be {other}a whole number from 1 to {most:,}, not {value!r}.")

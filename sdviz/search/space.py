@@ -1,6 +1,6 @@
 """The conditions that a search may use, column by column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from sdviz.tables.schema import Column
 # `!=` is offered for this many of a column's commonest levels. Beyond them it removes under 3%.
 MOST_NEGATIONS = 32
 
-OPS: tuple[Op, ...] = ("<=", ">", "=", "!=")
-AT_MOST, ABOVE, EQUAL, UNEQUAL = range(4)
+OPS: tuple[Op, ...] = ("<=", ">", "=", "!=", "in")
+AT_MOST, ABOVE, EQUAL, UNEQUAL, ONE_OF = range(5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,8 @@ class ColumnSpace:
 
     The column's values fall into numbered bins: between `cuts`, or one for each level. Condition
     i compares the bin number with `bins[i]` by `OPS[ops[i]]`, and `points[bins[i]]` is the value
-    that it is written with. `shares[i]` is the share of known rows that meet it.
+    that it is written with. `shares[i]` is the share of known rows that meet it. For `IN`,
+    `bins[i]` is a row of `sets`, which lists level codes padded with -1.
     """
 
     column: Column
@@ -35,6 +36,7 @@ class ColumnSpace:
     bins: Ints
     shares: Floats
     has_gaps: bool
+    sets: Ints = field(default_factory=lambda: np.empty((0, 0), np.int64))
 
     def __len__(self) -> int:
         return len(self.ops)
@@ -44,9 +46,29 @@ class ColumnSpace:
         return len(self.points) if self.cuts is None else len(self.cuts) + 1
 
     def condition(self, i: int) -> Condition:
+        if self.ops[i] == ONE_OF:
+            levels = (self.column.levels[code] for code in self.sets[self.bins[i]] if code >= 0)
+            return Condition(self.column.name, "in", tuple(levels))
         point = self.points[self.bins[i]]
         value = point if isinstance(point, str) else float(point)
         return Condition(self.column.name, OPS[self.ops[i]], value)
+
+    def with_sets(self, sets: list[tuple[int, ...]], cohort: Cohort) -> "ColumnSpace":
+        """The same with an `IN` condition for each set of level codes, after all others."""
+        if not sets:
+            return self
+        width = max(map(len, sets))
+        padded = np.array([[*codes, *[-1] * (width - len(codes))] for codes in sets], np.int64)
+        codes, counts = cohort.distinct(self.column.name)
+        shares = np.zeros(len(self.points) + 1)
+        shares[codes] = counts / counts.sum()
+        return replace(
+            self,
+            ops=np.r_[self.ops, np.full(len(sets), ONE_OF)],
+            bins=np.r_[self.bins, np.arange(len(sets))],
+            shares=np.r_[self.shares, shares[padded].sum(axis=1)],
+            sets=padded,
+        )
 
     def binned(self, cohort: Cohort) -> Ints:
         """Each row's bin, or -1 where the value is missing."""

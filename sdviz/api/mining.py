@@ -1,22 +1,18 @@
-"""The calls that notebooks and the commands make."""
+"""Finding and checking rules."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import fields
-from typing import Any
+from collections.abc import Iterable
 
 import pandas as pd
 
 from sdviz.analysis.hulls import Hulls, find_hulls
-from sdviz.core.cohort import Cohort, make_cohort
-from sdviz.core.parsing import parse_rule
-from sdviz.core.question import Question
+from sdviz.analysis.scoring.mistakes import ScoreErrors
+from sdviz.api.arguments import prepare, rules_of
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import assess
 from sdviz.result import Result, ranked
 from sdviz.search.methods import run
 from sdviz.search.settings import Cuts, Settings
 from sdviz.search.work import Progress
-from sdviz.tables.frames import as_table
 
 
 def mine(
@@ -30,8 +26,10 @@ def mine(
     ignore: Iterable[str] = (),
     bag: str | None = None,
     min_instances: int = 1,
-    method: str = Settings.method,
-    measure: str = Settings.measure,
+    errors: ScoreErrors | None = None,
+    start: str | Rule | None = None,
+    method: str | None = None,
+    measure: str | None = None,
     g: float | None = None,
     c: float = Settings.c,
     depth: int = Settings.depth,
@@ -51,8 +49,12 @@ def mine(
     out, and a missing value meets no condition. Unless set, g is Neg/16, `min_tp` is √Pos up to
     20, and each numeric column gets 32 cut-offs. Bad input raises `SdvizError`, and so does a
     search that could take hours, unless `force` is set.
+
+    The method is guided and the measure qg. With `start`, the search adds up to `depth`
+    conditions to that rule, by the beam and the binomial measure. With `errors`, the positives
+    are the cases that a score gets wrong.
     """
-    cohort, settings = _prepare(locals())
+    cohort, settings = prepare(locals())
     return ranked(run(cohort, settings, progress), settings)
 
 
@@ -68,7 +70,8 @@ def check(
     ignore: Iterable[str] = (),
     bag: str | None = None,
     min_instances: int = 1,
-    measure: str = Settings.measure,
+    errors: ScoreErrors | None = None,
+    measure: str | None = None,
     g: float | None = None,
     c: float = Settings.c,
     depth: int = Settings.depth,
@@ -78,9 +81,9 @@ def check(
     Each p is adjusted as if a search of this `depth` had found the rule. `columns` and `ignore`
     are taken so that one question serves every call; they change nothing here.
     """
-    cohort, settings = _prepare(locals())
+    cohort, settings = prepare(locals())
     quality = settings.measure_for(cohort.census)
-    parsed = [parse_rule(text, cohort.schema) for text in _texts(rules)]
+    parsed = rules_of(cohort, rules)
     return Result(
         tuple(assess(cohort, rule, quality, depth) for rule in parsed), cohort.census, None
     )
@@ -97,6 +100,7 @@ def hull(
     ignore: Iterable[str] = (),
     bag: str | None = None,
     min_instances: int = 1,
+    errors: ScoreErrors | None = None,
     depth: int = Settings.depth,
     width: int = Settings.width,
     min_tp: int | None = None,
@@ -109,23 +113,4 @@ def hull(
 
     Unless set, `min_tp` is 1 and every cut-off is tried where the work allows.
     """
-    return find_hulls(*_prepare(locals()), progress)
-
-
-def _prepare(arguments: Mapping[str, Any]) -> tuple[Cohort, Settings]:
-    """Sort a call's arguments into the question and the settings."""
-    question, settings = (
-        {field.name: arguments[field.name] for field in fields(kind) if field.name in arguments}
-        for kind in (Question, Settings)
-    )
-    for name in ("columns", "ignore"):
-        if question[name] is not None:
-            question[name] = _texts(question[name])
-    question["target"] = str(question["target"])
-    return make_cohort(as_table(arguments["table"]), Question(**question)), Settings(**settings)
-
-
-def _texts(given: object) -> tuple[str, ...]:
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return tuple(map(str, given))
-    return (str(given),)
+    return find_hulls(*prepare(locals()), progress)

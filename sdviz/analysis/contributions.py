@@ -1,0 +1,120 @@
+"""What each condition of a rule adds, and what another cut-off would give."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sdviz.core.cohort import Cohort
+from sdviz.core.condition import Condition, is_known
+from sdviz.core.measures import Measure, binomial
+from sdviz.core.rule import MIRRORED, Rule
+from sdviz.core.significance import LEVEL, log_p
+from sdviz.core.subgroup import Subgroup, assess
+from sdviz.errors import SdvizError
+from sdviz.search.cuts import cut_offs
+from sdviz.search.settings import Settings
+from sdviz.tables.schema import Schema
+
+CURVE_CUTS = 99
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """A condition against the group `without` it, among the units that have a value for it.
+
+    `removed_positives` and `removed_negatives` have a value and fail it. `unassessed` units meet
+    the conditions on other columns and have no value. `log_p` is not adjusted.
+    """
+
+    condition: Condition
+    without: Subgroup
+    removed_positives: int
+    removed_negatives: int
+    unassessed: int
+    log_p: float
+    log_p_adjusted: float
+
+    @property
+    def p_adjusted(self) -> float:
+        return math.exp(self.log_p_adjusted)
+
+    @property
+    def confirmed(self) -> bool:
+        return self.p_adjusted < LEVEL
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The whole rule's TP and FP at ascending cut-offs. `cuts[present]` is the rule's own."""
+
+    condition: Condition
+    cuts: tuple[float, ...]
+    tp: tuple[int, ...]
+    fp: tuple[int, ...]
+    present: int
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(tp + fp for tp, fp in zip(self.tp, self.fp, strict=True))
+
+    @property
+    def shares(self) -> tuple[float | None, ...]:
+        return tuple(tp / n if n else None for tp, n in zip(self.tp, self.sizes, strict=True))
+
+
+def contributions(
+    cohort: Cohort, rule: Rule, measure: Measure = binomial, depth: int = Settings.depth
+) -> tuple[Contribution, ...]:
+    """One for each condition, in the rule's order. `measure` gives `without` its quality.
+
+    Each p is adjusted by the same factor as the whole rule's, since the search chose the other
+    conditions too.
+    """
+    cohort.require_analysable(rule.columns, rule)
+    table, covered = cohort.table, cohort.cover(rule)
+    found = []
+    for place, condition in enumerate(rule.conditions):
+        parent, known = rule.without(place), Rule((condition,)).known(table)
+        among = cohort.units(parent.holds(table) & known)
+        tally = cohort.tally_among(covered, among)
+        # The other bound of an interval would hide the missing values from this one.
+        elsewhere = Rule(tuple(c for c in rule.conditions if c.column != condition.column))
+        rows = elsewhere.holds(table)
+        found.append(
+            Contribution(
+                condition,
+                assess(cohort, parent, measure, depth),
+                *cohort.count(among & ~covered),
+                sum(cohort.count(cohort.units(rows) & ~cohort.units(rows & known))),
+                float(log_p(tally)[0]),
+                float(cohort.log_p_adjusted(tally, [rule.length], depth)[0]),
+            )
+        )
+    return tuple(found)
+
+
+def is_numeric_bound(condition: Condition, schema: Schema) -> bool:
+    return condition.op in MIRRORED and schema.column(condition.column).kind == "numeric"
+
+
+def cut_off_curve(cohort: Cohort, rule: Rule, place: int) -> Curve:
+    """Move the bound `rule.conditions[place]` over round cut-offs, and keep the rest as it is."""
+    cohort.require_analysable(rule.columns, rule)
+    if not 0 <= place < len(rule.conditions):
+        raise SdvizError(f"The rule '{rule}' has no condition at place {place}. Count from 0.")
+    condition = rule.conditions[place]
+    if not is_numeric_bound(condition, cohort.schema):
+        raise SdvizError(f"'{Rule((condition,))}' has no cut-off. Choose a bound on a number.")
+    column = cohort.schema.column(condition.column)
+    rows = rule.without(place).holds(cohort.table)
+    values = cohort.deciding_values(column.name, rows, highest=condition.op[0] == ">")
+    known = is_known(values)
+    distinct, counts = np.unique(values[known], return_counts=True)
+    present = float(condition.values[0])
+    cuts = sorted({present, *cut_offs(distinct, counts, column, CURVE_CUTS).tolist()})
+    tp, fp = (
+        tuple(int(np.count_nonzero(replace(condition, value=c).holds(side, column))) for c in cuts)
+        for side in (values[known & cohort.positive], values[known & ~cohort.positive])
+    )
+    return Curve(condition, tuple(cuts), tp, fp, cuts.index(present))

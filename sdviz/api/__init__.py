@@ -1,0 +1,29 @@
+"""The calls that notebooks and the commands make."""
+
+from sdviz.api.groups import (
+    cases,
+    contributions,
+    coverage,
+    cut_off_curve,
+    factors,
+    members,
+    weighted_covering,
+)
+from sdviz.api.mining import check, hull, mine
+from sdviz.api.scores import firings, read_score, run_score
+
+__all__ = [
+    "cases",
+    "check",
+    "contributions",
+    "coverage",
+    "cut_off_curve",
+    "factors",
+    "firings",
+    "hull",
+    "members",
+    "mine",
+    "read_score",
+    "run_score",
+    "weighted_covering",
+]
