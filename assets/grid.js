@@ -1,4 +1,4 @@
-// The cells and events of the list of groups. React sets all text as text, never as markup.
+// The cells and events of the grids. React sets all text as text, never as markup.
 window.dashAgGridComponentFunctions = {
   Pick({ value, data }) {
     const h = window.React.createElement;
@@ -26,6 +26,14 @@ window.dashAgGridComponentFunctions = {
     ]);
   },
 
+  Bars({ value }) {
+    const h = window.React.createElement;
+    const top = Math.max(...value, 1);
+    const bar = (count, key) =>
+      h("span", { key, style: { height: `${(100 * count) / top}%`, minHeight: count ? 1 : 0 } });
+    return h("span", { className: "bars" }, value.map(bar));
+  },
+
   Share({ value }) {
     const h = window.React.createElement;
     return h(
@@ -43,12 +51,12 @@ window.dashAgGridComponentFunctions = {
 };
 
 window.dashAgGridFunctions = {
-  pickRow({ event, data }) {
+  sendRow({ event, data }, store) {
     if (event.type === "keydown") {
       if (event.key !== " " && event.key !== "Enter") return;
       event.preventDefault();
     }
     // The time makes a second click on the same row a change.
-    window.dash_clientside.set_props("clicked-row", { data: { rule: data.rule, at: Date.now() } });
+    window.dash_clientside.set_props(store, { data: { id: data.id, at: Date.now() } });
   },
 };

@@ -26,6 +26,7 @@ def printed(capsys):
     ("options", "keywords"),
     [
         ("", {}),
+        ("--start sex=male", {"start": "sex = male"}),
         ("-g 50 --no-distinct --top 3", {"g": 50, "distinct": False, "top": 3}),
         (
             "--method sd --measure qc -c 0.5 --width 4 --min-tp 2 --cuts all --no-negations",

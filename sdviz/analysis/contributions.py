@@ -68,11 +68,12 @@ def contributions(
 ) -> tuple[Contribution, ...]:
     """One for each condition, in the rule's order. `measure` gives `without` its quality.
 
-    Each p is adjusted by the same factor as the whole rule's, since the search chose the other
-    conditions too.
+    Each p is adjusted for all the conditions that could have been added to the others. It is
+    never below the whole rule's, since the search chose the others too.
     """
     cohort.require_analysable(rule.columns, rule)
     table, covered = cohort.table, cohort.cover(rule)
+    whole = assess(cohort, rule, measure, depth).log_p_adjusted
     found = []
     for place, condition in enumerate(rule.conditions):
         parent, known = rule.without(place), Rule((condition,)).known(table)
@@ -88,7 +89,7 @@ def contributions(
                 *cohort.count(among & ~covered),
                 sum(cohort.count(cohort.units(rows) & ~cohort.units(rows & known))),
                 float(log_p(tally)[0]),
-                float(cohort.log_p_adjusted(tally, [rule.length], depth)[0]),
+                max(whole, float(cohort.log_p_adjusted(tally, [len(condition.values)], depth)[0])),
             )
         )
     return tuple(found)

@@ -1,19 +1,28 @@
-"""The columns that divide a table into classes, and a first guess at the outcome."""
+"""The columns that could be an outcome, a first guess at it, and the count at each step."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from sdviz.core.condition import column_values
-from sdviz.core.question import classes_of
-from sdviz.core.rule import value_text
+from sdviz.core.cohort import make_cohort
+from sdviz.core.condition import Condition, column_values, is_known
+from sdviz.core.question import Question, classes_of
+from sdviz.core.rule import Rule, value_text
+from sdviz.errors import SdvizError
 from sdviz.tables.schema import Table
 
-_MOST_CLASSES = {"nominal": 50, "numeric": 10}
-_LIKELY_NAMES = ("outcome", "target", "class", "diagnosis", "label", "event", "y")
+# Columns with a few values, and those values as text.
+Classes = dict[str, list[str]]
+
+_MOST_CLASSES = {"nominal": 200, "numeric": 10}
+_LIKELY_NAMES = (
+    *("outcome", "target", "class", "diagnosis", "label", "event", "y"),
+    *("survived", "died", "death", "dead", "disease", "result", "status"),
+)
 _LIKELY_POSITIVES = ("1", "yes", "true", "pos", "positive")
 
 
-def class_columns(table: Table) -> dict[str, list[str]]:
-    """Each column with a few values, and those values as text."""
+def class_columns(table: Table) -> Classes:
     found = {}
     for column in table.schema.columns:
         most = _MOST_CLASSES.get(column.kind)
@@ -25,18 +34,49 @@ def class_columns(table: Table) -> dict[str, list[str]]:
     return found
 
 
-def likely_outcome(classes: dict[str, list[str]]) -> str:
-    """A column named like an outcome, else the last with two classes, else the last."""
-    return max(
-        reversed(classes),
-        key=lambda name: (name.casefold() in _LIKELY_NAMES, len(classes[name]) == 2),
+def possible_outcomes(table: Table, classes: Classes) -> list[str]:
+    """Columns with classes, and numbers that a cut could divide."""
+    return [c.name for c in table.schema.columns if c.name in classes or c.kind == "numeric"]
+
+
+def likely_question(table: Table, classes: Classes) -> Question:
+    """A column named like an outcome, else the last with two classes, else the last of all."""
+    names = [name for name in possible_outcomes(table, classes) if table.frame[name].notna().any()]
+    if not names:
+        raise SdvizError("No column has classes or numbers that could be the outcome.")
+    name = max(
+        reversed(names),
+        key=lambda n: (n.casefold() in _LIKELY_NAMES, len(classes.get(n, ())) == 2, n in classes),
     )
+    return question_about(table, classes, name)
 
 
-def likely_positive(table: Table, name: str, classes: list[str]) -> str:
-    """A class that reads as yes, else the rarest."""
-    for value in classes:
+def question_about(table: Table, classes: Classes, name: str) -> Question:
+    """The class that reads as yes, else the rarest; for a measurement, the upper half."""
+    if name not in classes:
+        return Question(str(Rule((Condition(name, ">", middle_value(table, name)),))))
+    for value in classes[name]:
         if value.casefold() in _LIKELY_POSITIVES:
-            return value
+            return Question(name, value)
     counts = table.frame[name].value_counts().sort_index()
-    return classes[int(counts[counts > 0].argmin())]
+    return Question(name, classes[name][int(counts[counts > 0].argmin())])
+
+
+def middle_value(table: Table, name: str) -> float:
+    values = column_values(table, name)
+    known = values[is_known(values)]
+    return float(f"{np.quantile(known, 0.5, method='lower'):.12g}") if len(known) else 0.0
+
+
+def count_at_each_step(table: Table, question: Question) -> dict[str, int]:
+    """Rows read, rows lost for each reason, and rows analysed."""
+    census = make_cohort(table, question).census
+    outside = make_cohort(table, replace(question, negative=None)).census.outside
+    steps = {
+        "Read": len(table.frame),
+        "Outside the population": outside,
+        "Outcome unknown": census.excluded,
+    }
+    if question.negative is not None:
+        steps["In another class"] = census.outside - outside
+    return steps | {"Analysed": len(table.frame) - census.outside - census.excluded}

@@ -25,6 +25,8 @@ def build_parser() -> ArgumentParser:
 
     serve = command("serve", "open the dashboard")
     serve.add_argument("--port", type=_port, help="default 8050, or any free port if it is taken")
+    serve.add_argument("--host", help="default 127.0.0.1; any other needs the printed link")
+    serve.add_argument("--memory", type=float, metavar="GB", help="for open tables (default 4)")
     serve.add_argument("--no-browser", action="store_true", help="only print the address")
     serve.add_argument("--target", metavar="COLUMN", help="the outcome to open on")
     serve.add_argument("--positive", metavar="VALUE", help="the class to open on")
@@ -36,6 +38,7 @@ def build_parser() -> ArgumentParser:
     _add_measure(mine)
     _add_limits(mine, min_tp="the root of the positives, at most 20", cuts="32")
     mine.add_argument("--method", help="guided (default), sd, beam or sdmap")
+    mine.add_argument("--start", metavar="RULE", help="search within this group, by the beam")
     mine.add_argument("--top", type=int, help="subgroups to list (default 10)")
     mine.add_argument(
         "--distinct",

@@ -12,25 +12,24 @@ import sdviz
 from sdviz.cli.arguments import reading_decisions
 from sdviz.errors import SdvizError
 from sdviz.search.work import Progress
-from sdviz.tables.examples import Dataset
 from sdviz.tables.frames import as_table
+from sdviz.tables.options import ReadOptions
 from sdviz.tables.overview import Overview
 
 Options = dict[str, Any]
 
 
 def serve(options: Options) -> None:
-    from sdviz.dashboard.server import serve_dashboard
+    from sdviz.dashboard.server import NamedFile, serve_dashboard
 
-    dataset = None
+    reading = ReadOptions.from_dict(reading_decisions(options))
+    outcome = options.pop("target", None), options.pop("positive", None)
+    named = None
     if "file" in options:
-        name, table = Path(options["file"]).name, as_table(_read(options))
-        dataset = Dataset(
-            name, table, target=options.get("target"), positive=options.get("positive")
-        )
-    elif options.keys() - {"port", "no_browser"}:
+        named = NamedFile(Path(options.pop("file")), reading, *outcome)
+    elif reading.to_dict() or any(outcome):
         raise SdvizError("The outcome and reading options need a FILE to apply to.")
-    serve_dashboard(dataset, options.get("port"), not options.get("no_browser"))
+    serve_dashboard(named, **options)
 
 
 def inspect(options: Options) -> None:

@@ -1,5 +1,6 @@
 """A table with a question asked of it. Only this module knows if a unit is a row or a bag."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -34,7 +35,11 @@ class Census:
     unit: str
 
     def __str__(self) -> str:
-        text = f"{self.positives:,} {self.positive_name}, {self.negatives:,} {self.negative_name}"
+        sides = ((self.positives, self.positive_name), (self.negatives, self.negative_name))
+        # A name may be a condition: "139 CHD", but "500 with survived = 1".
+        text = ", ".join(
+            f"{n:,} {'with ' * bool(re.search(' [=≠<>≤≥] ', name))}{name}" for n, name in sides
+        )
         if self.unit == "bag":
             text += " (in bags)"
         left_out = (

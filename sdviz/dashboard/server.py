@@ -1,39 +1,76 @@
-"""Serving the dashboard to this machine alone."""
+"""Starting the server, and printing the link to it."""
 
 import logging
-import os
 import socket
 import threading
 import webbrowser
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 from waitress.server import create_server
 
+from sdviz.analysis.outcomes import question_about
 from sdviz.api import mine
-from sdviz.dashboard.explore.question_panel import opening_outcome
+from sdviz.core.question import Question
+from sdviz.dashboard.access import Gate
 from sdviz.dashboard.factory import create_app
+from sdviz.dashboard.question_panel import as_controls
+from sdviz.dashboard.service.workspace import Workspace
 from sdviz.errors import SdvizError
-from sdviz.tables.examples import Dataset, example
+from sdviz.tables.examples import example
+from sdviz.tables.limits import MAX_BYTES
+from sdviz.tables.options import ReadOptions
+from sdviz.tables.reading import file_bytes, read_bytes
 
-HOST, DEFAULT_PORT = "127.0.0.1", 8050
+DEFAULT_PORT = 8050
 
 
-def serve_dashboard(dataset: Dataset | None, port: int | None, open_browser: bool) -> None:
-    """Serve until interrupted. A dataset is reachable only through the link that is printed."""
-    app, workspace = create_app()
-    query = ""
-    if dataset is not None:
-        table = workspace.add(dataset)
-        opening_outcome(dataset, workspace.classes(table))  # fails now, where it can be mended
-        query = f"?table={table}"
-    listener = _listen(port)
+class NamedFile(NamedTuple):
+    """A file given on the command line, and what was said about it there."""
+
+    path: Path
+    reading: ReadOptions
+    target: str | None
+    positive: str | None
+
+
+def serve_dashboard(
+    named: NamedFile | None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    memory: float = 4.0,
+    no_browser: bool = False,
+) -> None:
+    """Serve until interrupted. `memory` is the gigabytes that open tables may take."""
+    if not 0 < memory < 1e6:
+        raise SdvizError(f"--memory must be a number of gigabytes above 0, not {memory:g}.")
+    gate = Gate(host)
+    app, workspace = create_app(gate, int(memory * 1e9))
+    secrets = {"key": gate.key, "table": named and _hold(workspace, named)}
+    query = urlencode({name: secret for name, secret in secrets.items() if secret})
+    listener = _listen(host, port)
     # A drag sends requests faster than a warning about each would be of use.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(app.server, sockets=[listener], threads=8)
-    link = f"http://{HOST}:{listener.getsockname()[1]}/{query}"
-    print(f"sdviz is running at {link}\nPress Ctrl+C to stop it.", flush=True)
+    server = create_server(
+        app.server,
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=MAX_BYTES + 1,
+        recv_bytes=1 << 20,
+    )
+    shown = (
+        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    )
+    link = f"http://{shown}:{listener.getsockname()[1]}/{'?' * bool(query)}{query}"
+    print(f"sdviz is running at {link}", flush=True)
+    if gate.key:
+        print("Anyone with this link can use it, and the connection is not encrypted.")
+    print("Press Ctrl+C to stop it.", flush=True)
     # The kernels load, or the first time compile, while the browser is still starting.
     threading.Thread(target=lambda: mine(example(), "diagnosis", "CHD"), daemon=True).start()
-    if open_browser:
+    if not no_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     try:
         server.run()
@@ -41,11 +78,38 @@ def serve_dashboard(dataset: Dataset | None, port: int | None, open_browser: boo
         workspace.close()
 
 
-def _listen(port: int | None) -> socket.socket:
+def _hold(workspace: Workspace, named: NamedFile) -> str:
+    """Open the file under a secret id. What is wrong with it is said now, in the terminal."""
+    data = file_bytes(named.path)
+    study = workspace.hold(named.path.name, data, named.reading)
+    (reading,) = workspace.store.readings(study.file)
+    if (opened := reading.opened) is None:
+        read_bytes(data, named.path.name, named.reading)  # raises, naming options and not forms
+    elif named.target is not None:
+        question = Question(named.target, named.positive)
+        if named.positive is None and named.target in opened.classes:
+            question = question_about(opened.table, opened.classes, named.target)
+        opened.cohort(question)
+        question = as_controls(opened, question).question(opened, question)
+        study = replace(
+            study,
+            question=question,
+            confirmed=named.positive is not None or question.positive is None,
+        )
+    elif named.positive is not None:
+        raise SdvizError("--positive needs a --target.")
+    workspace.linked[study.file.id] = study
+    return study.file.id
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((HOST, DEFAULT_PORT if port is None else port))
+        return socket.create_server((host, DEFAULT_PORT if port is None else port), family=family)
     except OSError as error:
         if port is None:
-            return socket.create_server((HOST, 0))
-        reason = os.strerror(error.errno or 0)
-        raise SdvizError(f"Port {port} cannot be used ({reason}). Choose another --port.") from None
+            return _listen(host, 0)
+        reason = str(error.strerror).partition(" (while")[0]
+        raise SdvizError(
+            f"Cannot listen on {host}, port {port} ({reason}). Choose another --port or --host."
+        ) from None

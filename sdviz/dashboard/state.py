@@ -1,49 +1,67 @@
-"""The study as the browser holds it: in three stores, so that a view wakes only for its part."""
+"""The study as the browser holds it, and how callbacks read and change it."""
 
 import json
 import secrets
-from dataclasses import asdict
 from typing import Any
 
-from dash import Input, State, dcc
+from dash import Dash, Input, Output, Patch, State, dcc, set_props
 from dash.development.base_component import Component
+from dash.exceptions import PreventUpdate
 
 from sdviz.study import Study
 
 Json = dict[str, Any]
 
-_PARTS = ("question", "settings", "picks")
+# A view wakes only for the parts that it shows. Each part is some of the study's fields.
+_PARTS = {
+    "table": ["file", "reading"],
+    "question": ["question", "confirmed", "stages"],
+    "settings": ["settings"],
+    "picks": ["picks_by_outcome"],
+}
+_WAKE = f"""(study, ...before) => {json.dumps(list(_PARTS.values()))}.map((fields, i) => {{
+  const now = study && JSON.stringify(fields.map(field => study[field]));
+  return !study || now === before[i] ? window.dash_clientside.no_update : now;
+}})"""
 
 
-def stores(table: str) -> list[Component]:
+def stores() -> list[Component]:
+    """The study outlives a reload, and ends with the tab."""
     return [
-        dcc.Store(id="table", data=table),
+        dcc.Store(id="study", storage_type="session"),
         dcc.Store(id="tab", data=secrets.token_urlsafe(12)),
-        dcc.Store(id="question"),
-        dcc.Store(id="settings"),
-        dcc.Store(id="picks", data={}),
+        *(dcc.Store(id=f"{part}-part") for part in _PARTS),
     ]
 
 
-def study_parts(*waking: str) -> Json:
+def register(app: Dash) -> None:
+    app.clientside_callback(  # type: ignore[no-untyped-call]
+        _WAKE,
+        [Output(f"{part}-part", "data") for part in _PARTS],
+        Input("study", "data"),
+        [State(f"{part}-part", "data") for part in _PARTS],
+    )
+
+
+def the_study(*waking: str) -> Json:
     """One callback argument for `study_from`. A change in a `waking` part runs the callback."""
-    parts = {part: (Input if part in waking else State)(part, "data") for part in _PARTS}
-    return {"table": State("table", "data"), **parts}
+    return {"saved": State("study", "data"), "_": [Input(f"{p}-part", "data") for p in waking]}
 
 
-def study_from(parts: Json) -> Study:
-    return Study.from_dict(parts | {"picks": parts["picks"].get(_outcome(parts), [])})
+def study_from(held: Json) -> Study:
+    if held["saved"] is None:
+        raise PreventUpdate
+    return Study.from_dict(held["saved"])
 
 
-def has_picked(parts: Json) -> bool:
-    """Whether groups were ever picked for this outcome, even if all were dropped again."""
-    return _outcome(parts) in parts["picks"]
+def save(before: Study, after: Study) -> None:
+    """Send only the changed fields, so that two changes under way do not undo each other."""
+    old, patch = before.to_dict(), Patch()
+    changed = {name: value for name, value in after.to_dict().items() if value != old[name]}
+    if changed:
+        patch.update(changed)
+        set_props("study", {"data": patch})
 
 
-def with_picks(parts: Json, study: Study) -> Json:
-    """The new picks store. Each outcome has its own picks, which are there on coming back to it."""
-    return dict(parts["picks"]) | {_outcome(parts): [asdict(pick) for pick in study.picks]}
-
-
-def _outcome(parts: Json) -> str:
-    return json.dumps([parts["question"]["target"], parts["question"]["positive"]])
+def go_to(page: str) -> None:
+    set_props("address", {"hash": f"#{page}"})

@@ -1,9 +1,10 @@
 """Pieces of page that several panels use."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
+import dash_ag_grid as dag
 from dash import dcc, html
 from dash.development.base_component import Component
 
@@ -67,3 +68,77 @@ def subscripted(text: str) -> Text:
     """Set the g of q_g and the c of q_c as subscripts."""
     pieces = re.split(r"(?<=\bq)_([gc])\b", text)
     return [html.Sub(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+
+
+def text_box(name: str | dict[str, Any], value: str, placeholder: str = "") -> Component:
+    """Its value is sent on Enter or on leaving it. Spell checkers may send text away, so none."""
+    return dcc.Input(
+        value, id=name, debounce=True, placeholder=placeholder, autoComplete="off", spellCheck=False
+    )
+
+
+def file_buttons() -> Component:
+    """The script in the assets opens the file chooser, and takes a file dropped anywhere."""
+    upload: dict[str, Any] = {"data-open": "file"}
+    example: dict[str, Any] = {"data-open": "example"}
+    invitation = [html.B("Open a file"), html.Span("or drop it here", className="help")]
+    return html.Div(
+        [
+            html.Button(invitation, className="drop", **upload),
+            html.Button("Open the heart example", className="link", **example),
+        ],
+        className="stack",
+    )
+
+
+def grid(
+    name: str,
+    columns: list[dict[str, Any]],
+    rows: list[dict[str, Any]],
+    store: str = "",
+    **more: Any,
+) -> Component:
+    """A table whose cells are always text. A click or Space puts a row's `id` into the store."""
+    if store:
+        send = [f"sendRow(params, '{store}')"]
+        more |= {
+            "getRowId": "params.data.id",
+            "eventListeners": {"rowClicked": send, "cellKeyDown": send},
+        }
+    settings = {
+        "rowHeight": 28,
+        "headerHeight": 36,
+        "animateRows": False,
+        "suppressNoRowsOverlay": True,
+        "suppressScrollOnNewData": True,
+        "suppressAnimationFrame": True,
+        "enableBrowserTooltips": True,
+    }
+    plain = {
+        "sortable": False,
+        "resizable": not store,
+        "suppressMovable": True,
+        "wrapHeaderText": True,
+        "autoHeaderHeight": True,
+        "cellDataType": False,
+    }
+    return cast(
+        Component,
+        dag.AgGrid(
+            id=name,
+            columnDefs=columns,
+            rowData=rows,
+            defaultColDef=plain,
+            dashGridOptions=settings | more.pop("dashGridOptions", {}),
+            className="grid choosable" if store else "grid",
+            style={"height": None},
+            **more,
+        ),
+    )
+
+
+def card(
+    title: str | Component, *parts: Component | None, tools: Iterable[Component] = (), **more: Any
+) -> Component:
+    heading = html.Div([html.H2(title), *tools], className="toolbar")
+    return html.Section([heading, *parts], className="card", **more)

@@ -1,14 +1,17 @@
-"""The bundled examples, and a table together with what is known about how to explore it."""
+"""The bundled examples, and the stages in which attributes become known."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from string import ascii_uppercase
 
 import pandas as pd
 
 from sdviz.errors import SdvizError, suggestion
-from sdviz.tables.frames import as_table
-from sdviz.tables.reading import read_table
+from sdviz.tables.options import ReadOptions
+from sdviz.tables.reading import read_file
 from sdviz.tables.schema import Table
 
 EXAMPLES = ("heart",)
@@ -23,17 +26,31 @@ class Stage:
     columns: tuple[str, ...]
 
 
+def cumulative_stages(steps: Iterable[tuple[str, Iterable[str]]]) -> tuple[Stage, ...]:
+    """Stages A, B, ... from each one's title and the attributes that it adds."""
+    stages: list[Stage] = []
+    for name, (title, adds) in zip(ascii_uppercase, steps, strict=False):
+        earlier = stages[-1].columns if stages else ()
+        stages.append(Stage(name, title, tuple(dict.fromkeys((*earlier, *adds)))))
+    return tuple(stages)
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A table with a title and, where someone has chosen them, the question to open on."""
+    """An example: its file, how to read it, and the question and stage to open on."""
 
     title: str
-    table: Table
-    credit: str = ""
-    target: str | None = None
-    positive: str | None = None
-    stages: tuple[Stage, ...] = ()
-    stage: str | None = None
+    credit: str
+    path: Path
+    reading: ReadOptions
+    target: str
+    positive: str
+    stages: tuple[Stage, ...]
+    stage: Stage
+
+    @cached_property
+    def table(self) -> Table:
+        return read_file(self.path, self.reading)
 
 
 def bundled(folder: str) -> Path:
@@ -51,17 +68,14 @@ def example_dataset(name: str = "heart") -> Dataset:
     if name not in EXAMPLES:
         raise SdvizError(f"There is no example '{name}'. {suggestion(name, EXAMPLES)}")
     about = json.loads((bundled("data") / f"{name}.json").read_text(encoding="utf-8"))
-    frame = read_table(bundled("data") / f"{name}.csv", **about["reading"])
-    stages: list[Stage] = []
-    for stage in about["stages"]:
-        earlier = stages[-1].columns if stages else ()
-        stages.append(Stage(stage["name"], stage["title"], (*earlier, *stage["adds"])))
+    stages = cumulative_stages((stage["title"], stage["adds"]) for stage in about["stages"])
     return Dataset(
         about["title"],
-        as_table(frame),
         about["credit"],
+        bundled("data") / f"{name}.csv",
+        ReadOptions.from_dict(about["reading"]),
         about["target"],
         about["positive"],
-        tuple(stages),
-        about["stage"],
+        stages,
+        next(stage for stage in stages if stage.name == about["stage"]),
     )

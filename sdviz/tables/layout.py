@@ -175,6 +175,7 @@ def _summaries(grid: Grid, body: Mask, names: list[str], kept: set[str]) -> list
                 f"or count it with {setting('keep', label, names[0] if names else 'column_1')}.",
                 "skip_rows",
                 choices=[str(grid.numbers[place])],
+                or_keep=(names[0] if names else "column_1", label),
             )
     if not found and kept.isdisjoint(grid.row(last)) and _is_sum(grid, body, last):
         return [last]

@@ -1,5 +1,6 @@
 """What the user can decide about reading a file, and the error that asks for a decision."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
@@ -16,18 +17,33 @@ FLAGS = {"kinds": "kind", "skip_rows": "skip-row", "units": "unit", "labels": "l
 class Question(SdvizError):
     """The file can be read in more than one way. Setting `option` settles it.
 
-    `choices` holds the likely answers, so that a page can offer them.
+    `choices` holds the likely answers, so that a page can offer them. `or_keep` is a column and a
+    value in it, where keeping that value as written would settle it too.
     """
 
     def __init__(
-        self, cause: str, remedy: str, option: str, column: str = "", choices: Iterable[str] = ()
+        self,
+        cause: str,
+        remedy: str,
+        option: str,
+        column: str = "",
+        choices: Iterable[str] = (),
+        or_keep: tuple[str, str] | None = None,
     ) -> None:
         super().__init__(f"{cause} {remedy}")
         self.cause, self.remedy = cause, remedy
         self.option, self.column, self.choices = option, column, tuple(choices)
+        self.or_keep = or_keep
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.cause, self.remedy, self.option, self.column, self.choices)
+        return type(self), (
+            self.cause,
+            self.remedy,
+            self.option,
+            self.column,
+            self.choices,
+            self.or_keep,
+        )
 
 
 @dataclass(frozen=True)
@@ -109,6 +125,12 @@ def setting(option: str, value: object, column: str | None = None) -> str:
     if column is not None:
         code = f"{{{column!r}: {code}}}"
     return f"--{flag} {argument} (in Python, {option}={code})"
+
+
+def for_the_page(message: str) -> str:
+    """Reword each `setting` in a message for someone who has a form and no command line."""
+    spelled = r'--([a-z-]+) ("[^"]*"|\S+) \(in Python, \w+=.*?\)(?=[.,; ]|$)'
+    return re.sub(spelled, lambda m: f"the option “{m[1].replace('-', ' ')}: {m[2]}”", message)
 
 
 def _texts(values: object) -> tuple[str, ...]:

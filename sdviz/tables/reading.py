@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -21,7 +21,15 @@ from sdviz.tables.header import SAMPLE_ROWS
 from sdviz.tables.layout import find_table
 from sdviz.tables.numerals import THREE_DECIMALS
 from sdviz.tables.options import ReadOptions, for_columns
-from sdviz.tables.schema import Table
+from sdviz.tables.schema import Schema, Table
+
+
+@dataclass
+class Glimpse:
+    """What the reader saw on its way, even if it then stopped: the sheets and the first rows."""
+
+    sheets: list[str] = field(default_factory=list)
+    rows: dict[int, list[str]] = field(default_factory=dict)
 
 
 def read_table(
@@ -52,6 +60,10 @@ def read_table(
 
 def read_file(path: str | PathLike[str], options: ReadOptions | None = None) -> Table:
     """Read a file on disk."""
+    return read_bytes(file_bytes(path), Path(path).name, options)
+
+
+def file_bytes(path: str | PathLike[str]) -> bytes:
     if not isinstance(path, str | PathLike):
         raise SdvizError(f"Expected the path of a file, not {type(path).__name__}.")
     try:
@@ -59,7 +71,7 @@ def read_file(path: str | PathLike[str], options: ReadOptions | None = None) -> 
         if file.is_dir():
             raise SdvizError("This is a folder. Name the table file inside it.")
         limits.check_size(size=file.stat().st_size)
-        data = file.read_bytes()
+        return file.read_bytes()
     except FileNotFoundError:
         raise SdvizError(f"{path}: There is no such file. Check its name and folder.") from None
     except OSError as error:
@@ -69,13 +81,15 @@ def read_file(path: str | PathLike[str], options: ReadOptions | None = None) -> 
         ) from None
     except (ValueError, RuntimeError) as error:
         raise SdvizError(f"{path}: {error}") from None
-    return read_bytes(data, file.name, options)
 
 
-def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Table:
+def read_bytes(
+    data: bytes, name: str, options: ReadOptions | None = None, glimpse: Glimpse | None = None
+) -> Table:
     """Read a file's content without touching the disk. `name` is the file's name."""
     try:
-        return _read(data, name.lower(), options or ReadOptions())
+        options = options or ReadOptions()
+        return relabelled(_read(data, name.lower(), options, glimpse or Glimpse()), options)
     except SdvizError as error:
         # Changed in place, so that a Question keeps its type and choices.
         error.args = (f"{name}: {error}",)
@@ -86,7 +100,21 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
         ) from None
 
 
-def _read(data: bytes, name: str, options: ReadOptions) -> Table:
+def relabelled(table: Table, options: ReadOptions) -> Table:
+    """The table with the user's units and display names in place of the file's."""
+    options = for_columns(options, list(table.schema.by_name))
+    columns = tuple(
+        replace(
+            c, unit=options.units.get(c.name) or c.unit, label=options.labels.get(c.name, c.label)
+        )
+        for c in table.schema.columns
+    )
+    frame = table.frame.copy(deep=False)
+    frame.attrs["sdviz"] = schema = Schema(columns, table.schema.notices)
+    return Table(frame, schema)
+
+
+def _read(data: bytes, name: str, options: ReadOptions, glimpse: Glimpse) -> Table:
     """Go by the content where it tells the format: many an `.xls` export is really text."""
     if data.startswith(b"\x1f\x8b"):
         data, name = _unpacked(data), name.removesuffix(".gz")
@@ -97,8 +125,8 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Table:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from sdviz.tables.formats.workbook import read_workbook
 
-        grid, notices = read_workbook(data, options.sheet)
-        return _from_grid(grid, options, notices)
+        grid, notices = read_workbook(data, options.sheet, glimpse.sheets.extend)
+        return _from_grid(grid, options, notices, glimpse)
     spss = data.startswith((b"$FL2", b"$FL3"))
     if spss or data.startswith(b"<stata_dta>") or name.endswith(".dta"):
         from sdviz.tables.formats.labelled import read_labelled
@@ -117,7 +145,7 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Table:
     from sdviz.tables.formats.delimited import read_delimited
 
     grid, separator, notices = read_delimited(data, options)
-    return _from_grid(grid, options, notices, _commas_likely(grid, separator))
+    return _from_grid(grid, options, notices, glimpse, _commas_likely(grid, separator))
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -141,8 +169,13 @@ def _commas_likely(grid: Grid, separator: str) -> bool:
 
 
 def _from_grid(
-    grid: Grid, options: ReadOptions, notices: list[str], commas_likely: bool = False
+    grid: Grid,
+    options: ReadOptions,
+    notices: list[str],
+    glimpse: Glimpse,
+    commas_likely: bool = False,
 ) -> Table:
+    glimpse.rows = {int(grid.numbers[i]): grid.row(i) for i in range(min(len(grid), SAMPLE_ROWS))}
     layout = find_table(grid, options)
     options = for_columns(options, list(layout.places))
     origin = Origin(grid.numbers[layout.body], grid.row_word, commas_likely)
@@ -150,7 +183,7 @@ def _from_grid(
         type_cells(name, Cells.from_arrow(grid.column(place, layout.body)), options, origin)
         for name, place in layout.places.items()
     ]
-    return _described(typed, [*notices, *layout.notices], layout.units, {}, options)
+    return _described(typed, [*notices, *layout.notices], layout.units, {})
 
 
 def _from_frame(
@@ -166,7 +199,7 @@ def _from_frame(
     frame.columns = column_names(frame.rename(columns=tidy))
     options = for_columns(options, list(frame.columns))
     typed = [type_series(str(name), values, options) for name, values in frame.items()]
-    return _described(typed, notices, {}, labels or {}, options)
+    return _described(typed, notices, {}, labels or {})
 
 
 def _described(
@@ -174,10 +207,8 @@ def _described(
     notices: Sequence[str],
     units: Mapping[str, str],
     labels: Mapping[str, str],
-    options: ReadOptions,
 ) -> Table:
-    """Add the file's units and labels, or the user's in their place."""
-    units, labels = {**units, **options.units}, {**labels, **options.labels}
+    """Add the file's units and labels."""
     described = [
         (values, replace(c, unit=units.get(c.name) or c.unit, label=labels.get(c.name, "")))
         for values, c in typed

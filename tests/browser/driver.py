@@ -34,7 +34,7 @@ class Explorer:
     def __init__(self, browser, link, size):
         self.faults, self.pending = [], set()
         self.page = page = browser.new_page(viewport={"width": size[0], "height": size[1]})
-        page.set_default_timeout(60_000)  # the first search of all compiles the kernels
+        page.set_default_timeout(40_000)  # the first search of all compiles the kernels
         page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("request", lambda request: self._note(request, urlsplit(link).netloc))
@@ -75,6 +75,20 @@ class Explorer:
         self.page.locator(".dash-dropdown-content").get_by_text(label, exact=True).click()
         return self.settle(jobs)
 
+    def type(self, selector, text):
+        self.page.fill(selector, text)
+        self.page.press(selector, "Enter")
+        return self.settle()
+
+    def upload(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.click("text=Open a file")
+        chooser.value.set_files(path)
+        return self.settle()
+
+    def study(self):
+        return self.page.evaluate("JSON.parse(sessionStorage.study)")
+
     def drag(self, name, share, release=True):
         """Move a slider's handle to a share of its track."""
         track = self.page.locator(f"#{name} .dash-slider-track").bounding_box()
@@ -88,13 +102,14 @@ class Explorer:
     def text(self, selector):
         return self.page.inner_text(selector)
 
-    def rows(self):
-        """The list from top to bottom: each cell's text by its field, and the row's rule."""
+    def rows(self, grid="groups"):
+        """A grid from top to bottom: each cell's text by its field, and the row's id as `rule`."""
         rows = self.page.evaluate(
-            """() => [...document.querySelectorAll('#groups .ag-center-cols-container .ag-row')]
+            """grid => [...document.querySelectorAll(`#${grid} .ag-center-cols-container .ag-row`)]
               .sort((a, b) => a.getAttribute('row-index') - b.getAttribute('row-index'))
               .map(row => Object.fromEntries([['rule', row.getAttribute('row-id')],
-                ...[...row.children].map(c => [c.getAttribute('col-id'), c.innerText])]))"""
+                ...[...row.children].map(c => [c.getAttribute('col-id'), c.innerText])]))""",
+            grid,
         )
         return [row | {"rule": html.unescape(row["rule"])} for row in rows]
 

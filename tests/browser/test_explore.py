@@ -138,6 +138,8 @@ def test_stages_side_by_side(explorer):
 def test_a_long_search_shows_progress_and_can_be_cancelled(explorer):
     page = explorer.click("text=More settings").choose("method", "Exhaustive top k").page
     explorer.choose("min_tp", "1").choose("cuts", "all").choose("depth", "6", jobs=False)
+    assert "could take" in explorer.text("#list-notice")
+    page.click("#force")
     expect(page.locator("#search-step")).to_contain_text("Trying every rule")
     explorer.click("#search-cancel")
     assert (explorer.text("#search-step"), listed(explorer)) == ("Cancelled.", [])
@@ -186,7 +188,11 @@ def test_a_named_file_opens_only_by_its_link_and_its_text_stays_text(visit, tmp_
     table = pd.DataFrame({name: [level, "low"] * 40, "outcome": ["<i>ill</i>", "well"] * 40})
     table.to_csv(tmp_path / "ward.csv", index=False)
     with serving(tmp_path / "ward.csv") as server:
-        explorer = visit(server.link).ready()
+        explorer = visit(server.link)
+        explorer.page.wait_for_selector("#preview .ag-row")
+        assert explorer.settle().rows("preview")[0]["c0"] == level
+        assert explorer.page.locator("main a, main i").count() == 0
+        explorer.click("#confirm").ready()
         assert explorer.rows()[0]["words"] == f"{name} = {level}"
         assert "▲ <i>ill</i>" in explorer.page.text_content("#distribution")
         assert name in explorer.page.text_content("#distribution .xtitle")
@@ -198,3 +204,11 @@ def test_a_named_file_opens_only_by_its_link_and_its_text_stays_text(visit, tmp_
     explorer.page.click("#extent label:has-text('Whole')")
     expect(explorer.page.locator("#offline")).to_be_visible()
     explorer.faults.clear()  # the browser has rightly complained that the server is gone
+
+
+def test_a_search_of_hours_offers_smaller_settings(explorer):
+    explorer.click("text=More settings").choose("method", "Exhaustive top k")
+    explorer.choose("cuts", "all").choose("depth", "6", jobs=False)
+    assert (listed(explorer), explorer.study()["settings"]["cuts"]) == ([], "all")
+    assert len(listed(explorer.click("#use-smaller"))) > 3
+    assert explorer.study()["settings"]["cuts"] != "all"

@@ -35,7 +35,7 @@ def test_where_leaves_out_the_unknown_too():
 
 def test_a_cut_as_the_outcome_is_not_searched():
     found = sdviz.mine(TABLE, "dose > 4", min_tp=1)
-    assert str(found.census).startswith("4 dose > 4, 3 dose ≤ 4; left out: 1 row")
+    assert str(found.census).startswith("4 with dose > 4, 3 with dose ≤ 4; left out: 1")
     assert {name for group in found for name in group.rule.columns} <= {"ward", "result"}
     assert str(found[0].rule) == "ward = b"
 

@@ -2,16 +2,16 @@ import threading
 
 import pytest
 from flask import Flask
-from flask_caching import Cache
 
-from sdviz.dashboard import jobs as jobs_module
-from sdviz.dashboard.jobs import Jobs, Status
+from sdviz.dashboard.service import jobs as jobs_module
+from sdviz.dashboard.service.jobs import Jobs, Status
+from sdviz.dashboard.service.results import result_cache
 from sdviz.errors import SdvizError
 
 
 @pytest.fixture
 def jobs():
-    running = Jobs(Cache(Flask("test"), config={"CACHE_TYPE": "SimpleCache"}), at_once=2)
+    running = Jobs(result_cache(Flask("test"), 10_000), at_once=2)
     yield running
     running.close()
 
@@ -76,3 +76,10 @@ def test_bad_input_is_explained_and_a_fault_logs_no_value(jobs, caplog):
     assert "Something went wrong" in failing(KeyError("patient 4711")).text
     assert "KeyError" in caplog.text
     assert "4711" not in caplog.text
+
+
+def test_results_are_bounded_by_size_and_the_longest_unused_goes(jobs):
+    for key in "abc":
+        jobs.want("tab", {key: lambda progress: bytes(4_000)}, patience=30)
+        jobs.result("a")
+    assert [jobs.result(key) is not None for key in "abc"] == [True, False, True]

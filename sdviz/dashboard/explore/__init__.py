@@ -3,20 +3,21 @@
 from dash import Dash, html
 from dash.development.base_component import Component
 
-from sdviz.dashboard import state
+from sdviz.dashboard import question_panel
 from sdviz.dashboard.explore import (
+    attributes_panel,
     distribution_panel,
     group_list,
     hull_panel,
     picking,
-    question_panel,
     searching,
     settings_panel,
 )
-from sdviz.dashboard.workspace import Workspace
+from sdviz.dashboard.service.workspace import EXAMPLE, Workspace
+from sdviz.study import Study
 
 _PARTS = (
-    question_panel,
+    attributes_panel,
     settings_panel,
     searching,
     picking,
@@ -26,16 +27,17 @@ _PARTS = (
 )
 
 
-def layout(workspace: Workspace, table: str) -> Component:
-    dataset, classes = workspace.dataset(table), workspace.classes(table)
+def layout(workspace: Workspace, study: Study) -> Component:
+    view = workspace.view(study)
     controls = [
-        *question_panel.layout(dataset, classes),
-        *settings_panel.layout(),
-        html.P(dataset.credit, className="credit"),
+        question_panel.layout(view.opened, study.question),
+        attributes_panel.layout(view),
+        *settings_panel.layout(view),
+        html.P(workspace.example.credit, className="credit", hidden=study.file.id != EXAMPLE),
     ]
-    plots = [distribution_panel.layout(dataset, classes), hull_panel.layout(dataset)]
-    views = [group_list.layout(), html.Div(plots, id="plots")]
-    return html.Div([*state.stores(table), html.Aside(controls), html.Main(views)], id="explore")
+    plots = html.Div([distribution_panel.layout(view), hull_panel.layout(study)], id="plots")
+    views = html.Main([group_list.layout(), plots], id="explore-views")
+    return html.Div([html.Aside(controls), views], className="page")
 
 
 def register(app: Dash, workspace: Workspace) -> None:

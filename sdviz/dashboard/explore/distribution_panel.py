@@ -8,24 +8,28 @@ from dash.development.base_component import Component
 from sdviz.analysis.bins import Span
 from sdviz.analysis.distribution import Split, distribution
 from sdviz.core.rule import value_text
-from sdviz.dashboard.state import Json, study_from, study_parts
-from sdviz.dashboard.widgets import choice, field, graph, options, save_buttons, switches
-from sdviz.dashboard.workspace import Workspace
+from sdviz.dashboard.service.view import View
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, study_from, the_study
+from sdviz.dashboard.widgets import card, choice, field, graph, options, save_buttons, switches
 from sdviz.errors import SdvizError
 from sdviz.figures.mirrored import mirrored_figure
 from sdviz.figures.theme import Figure, message_figure
-from sdviz.study import Study, question_from
-from sdviz.tables.examples import Dataset
 
 _THE_OUTCOME = ""
 _AUTOMATIC = 0
 
 
-def layout(dataset: Dataset, classes: dict[str, list[str]]) -> Component:
-    schema = dataset.table.schema
-    attributes = {column.name: column.title for column in schema.columns if column.analysable}
-    first = next((name for name in attributes if name not in classes), next(iter(attributes)))
-    splits = {_THE_OUTCOME: "the outcome"} | {name: attributes[name] for name in classes}
+def layout(view: View) -> Component:
+    attributes, classes = view.opened.attributes(view.study.question), view.opened.classes
+    attributes = attributes or {name: name for name in view.cohort.outcome_columns}
+    first = next(
+        (name for name in view.cohort.analysable if name in attributes and name not in classes),
+        next(iter(attributes)),
+    )
+    splits = {_THE_OUTCOME: "the outcome"} | {
+        name: attributes[name] for name in classes if name in attributes
+    }
     shows = {"percent": "Each side as 100%", "bars": "Bars, not curves"}
     pair = [
         field("Above (Y+)", choice("above", {}), "Counted upward."),
@@ -44,47 +48,52 @@ def layout(dataset: Dataset, classes: dict[str, list[str]]) -> Component:
         html.Div(pair, id="pair", hidden=True),
     ]
     popover = html.Div([html.Div(choices, className="columns"), html.Div(sides, className="sides")])
-    heading = [
-        html.H2(html.Label("Distribution over", htmlFor="attribute")),
+    tools = [
         html.Div(choice("attribute", attributes, first), className="grow"),
         html.Details([html.Summary("Options"), popover], className="popover"),
         save_buttons("distribution"),
     ]
     parts = [
-        html.Div(heading, className="toolbar"),
         graph("distribution"),
         html.P(id="distribution-note", className="caption"),
     ]
-    return html.Section(parts, id="distribution-card", className="card")
+    return card(
+        html.Label("Distribution over", htmlFor="attribute"),
+        *parts,
+        tools=tools,
+        id="distribution-card",
+    )
 
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        Output("above", "options"),
-        Output("below", "options"),
-        Output("above", "value"),
-        Output("below", "value"),
-        Output("pair", "hidden"),
-        Input("split", "value"),
-        State("table", "data"),
+        output=[
+            [Output("above", "options"), Output("below", "options")],
+            [Output("above", "value"), Output("below", "value")],
+            Output("pair", "hidden"),
+        ],
+        inputs={"held": the_study(), "split": Input("split", "value")},
     )
-    def offer_sides(split: str, table: str) -> tuple[object, ...]:
-        values = workspace.classes(table).get(split, [])
-        return values, values, *(values[:2] if values else (None, None)), not values
+    def offer_sides(held: Json, split: str) -> tuple[object, ...]:
+        values = workspace.opened(study_from(held)).classes.get(split, [])
+        return [values, values], values[:2] if values else [None, None], not values
 
     @app.callback(
-        Output("bin-width", "options"),
-        Output("bin-width", "value"),
-        Output("bin-width", "disabled"),
-        Input("attribute", "value"),
-        Input("question", "data"),
-        State("bin-width", "value"),
-        State("table", "data"),
+        output=[
+            Output("bin-width", "options"),
+            Output("bin-width", "value"),
+            Output("bin-width", "disabled"),
+        ],
+        inputs={
+            "held": the_study("question"),
+            "attribute": Input("attribute", "value"),
+            "width": State("bin-width", "value"),
+        },
     )
     def offer_widths(
-        attribute: str, question: Json, width: float | None, table: str
+        held: Json, attribute: str, width: float | None
     ) -> tuple[list[Any], float | None, bool]:
-        cohort = workspace.cohort(Study(table, question_from(question)))
+        cohort = workspace.view(study_from(held)).cohort
         column = cohort.schema.column(attribute)
         widths = Span.of(cohort.unit_values(attribute)).widths if column.kind == "numeric" else []
         labels = {w: f"{value_text(w)} {column.unit}".strip() for w in widths}
@@ -94,7 +103,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         output=[Output("distribution", "figure"), Output("distribution-note", "children")],
         inputs={
-            "parts": study_parts("question", "picks"),
+            "held": the_study("question", "picks"),
             "attribute": Input("attribute", "value"),
             "width": Input("bin-width", "value"),
             "show": Input("show", "value"),
@@ -102,14 +111,14 @@ def register(app: Dash, workspace: Workspace) -> None:
         },
     )
     def draw(
-        parts: Json, attribute: str, width: float | None, show: list[str], sides: list[str]
+        held: Json, attribute: str, width: float | None, show: list[str], sides: list[str]
     ) -> tuple[Figure, str]:
-        study = study_from(parts)
+        view = workspace.view(study_from(held))
         split = None if sides[0] == _THE_OUTCOME else Split(*sides)
         try:
-            picked = workspace.picked(study)
+            picked = view.picked
             rules = [group.subgroup.rule for group in picked]
-            spread = distribution(workspace.cohort(study), attribute, rules, width, split)
+            spread = distribution(view.cohort, attribute, rules, width, split)
         except SdvizError as error:
             return message_figure(str(error)), ""
         guide = (

@@ -2,17 +2,19 @@
 
 from typing import Any
 
-import dash_ag_grid as dag
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from sdviz.core import formats
 from sdviz.core.cohort import Census
 from sdviz.core.subgroup import CONFIRMED, Subgroup
-from sdviz.dashboard.explore.searching import progress_bar
 from sdviz.dashboard.explore.sliders import dragged, handles
-from sdviz.dashboard.state import Json, study_from, study_parts
-from sdviz.dashboard.workspace import Workspace
+from sdviz.dashboard.following import look_again, progress_bar
+from sdviz.dashboard.service.view import View
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, study_from, the_study
+from sdviz.dashboard.widgets import card, grid
+from sdviz.errors import listing
 from sdviz.figures.theme import Picked
 from sdviz.result import Result, ranked
 from sdviz.search.settings import Settings
@@ -20,56 +22,38 @@ from sdviz.tables.schema import Schema
 
 
 def layout() -> Component:
-    grid = dag.AgGrid(
-        id="groups",
-        columnDefs=[],
-        rowData=[],
-        getRowId="params.data.rule",
-        defaultColDef={
-            "sortable": False,
-            "resizable": False,
-            "suppressMovable": True,
-            "wrapHeaderText": True,
-            "autoHeaderHeight": True,
-            "cellDataType": False,
-        },
-        dashGridOptions={
-            "rowHeight": 28,
-            "headerHeight": 36,
-            "animateRows": False,
-            "suppressNoRowsOverlay": True,
-            "suppressScrollOnNewData": True,
-            "suppressAnimationFrame": True,
-            "enableBrowserTooltips": True,
-        },
-        rowClassRules={"kept": "!params.data.rank"},
-        eventListeners={"rowClicked": ["pickRow(params)"], "cellKeyDown": ["pickRow(params)"]},
-        className="grid",
-        style={"height": None},
-    )
-    heading = [
-        html.H2("Subgroups"),
+    tools = [
         html.Span(id="list-summary", className="help"),
         html.Span(id="pick-problem", role="alert"),
         progress_bar("search"),
     ]
-    parts = [
-        html.Div(heading, className="toolbar"),
-        html.Div(id="list-notice", className="notice", role="status"),
-        grid,
-        dcc.Store(id="clicked-row"),
+    offers = [
+        html.Button("Use these settings", id="use-smaller", className="link"),
+        html.Button("Search anyway", id="force", className="link"),
     ]
-    return html.Section(parts, id="list", className="card")
+    notice = [html.Span(id="list-notice"), html.Span(offers, id="offers", hidden=True)]
+    return card(
+        "Subgroups",
+        html.Div(notice, className="notice", role="status"),
+        grid("groups", [], [], "clicked-row", rowClassRules={"kept": "!params.data.rank"}),
+        dcc.Store(id="clicked-row"),
+        tools=tools,
+        id="list",
+    )
 
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        output=[Output("groups", "columnDefs"), Output("census", "children")],
-        inputs={"parts": study_parts("question"), "_": Input("search-status", "data")},
+        output=[
+            Output("groups", "columnDefs"),
+            Output("offers", "hidden"),
+            Output("use-smaller", "hidden"),
+        ],
+        inputs={"held": the_study("question"), "status": Input("search-status", "data")},
     )
-    def name_columns(parts: Json, _: object) -> tuple[list[Json], str]:
-        census = workspace.cohort(study_from(parts)).census
-        return _columns(census), str(census)
+    def name_columns(held: Json, status: Json | None) -> tuple[list[Json], bool, bool]:
+        smaller = status and status["smaller"]
+        return _columns(workspace.view(study_from(held)).census), smaller is None, not smaller
 
     @app.callback(
         output=[
@@ -80,24 +64,38 @@ def register(app: Dash, workspace: Workspace) -> None:
             Output("c-readout", "children"),
         ],
         inputs={
-            "parts": study_parts("question", "settings", "picks"),
+            "held": the_study("question", "settings", "picks"),
             "at": handles(),
             "status": Input("search-status", "data"),
         },
     )
-    def list_groups(parts: Json, at: Json, status: Json) -> tuple[object, ...]:
-        study = study_from(parts)
-        cohort, findings = workspace.cohort(study), workspace.findings(study)
-        settings = dragged(study.settings, cohort.census, at)
-        result = ranked(findings, settings) if findings else Result((), cohort.census, None)
-        rows = _rows(result, workspace.picked(study), cohort.schema)
+    def list_groups(held: Json, at: Json, status: Json | None) -> tuple[object, ...]:
+        view = workspace.view(study_from(held))
+        findings, settings = view.findings(), dragged(view.study.settings, view.census, at)
+        if findings is None and status and status["state"] == "done":
+            look_again("search")
+        result = ranked(findings, settings) if findings else Result((), view.census, None)
+        rows = _rows(result, view.picked, view.schema)
         return (
             rows,
             _summary(result, settings, len(rows) > len(result)),
-            " ".join(result.notices) or status["problem"],
-            f"g = {formats.number(settings.g_for(cohort.census))}",
+            " ".join([status["problem"] if status else "", *_warnings(view, result)]).strip(),
+            f"g = {formats.number(settings.g_for(view.census))}",
             f"c = {formats.number(settings.c)}",
         )
+
+
+def _warnings(view: View, result: Result) -> list[str]:
+    warnings = list(result.notices)
+    used = {name for group in result for name in group.rule.columns}
+    if leaks := [
+        leak.column for leak in view.opened.leaks(view.study.question) if leak.column in used
+    ]:
+        titles = listing(view.schema.column(name).title for name in leaks)
+        warnings.append(f"{titles} may give the outcome away: see the Data page.")
+    if unseen := [p.name for p in view.study.picks if all(p != g.pick for g in view.picked)]:
+        warnings.append(f"Hidden while their columns are changed: {', '.join(unseen)}.")
+    return warnings
 
 
 def _summary(result: Result, settings: Settings, any_kept: bool) -> str:
@@ -127,7 +125,7 @@ def _row(group: Subgroup, rank: int | None, picked: Picked | None, schema: Schem
         counts += f" {group.unassessed:,} more could not be assessed, for lack of a value."
     # A cell is redrawn only when its own value changes, so each value holds all that it draws.
     return {
-        "rule": str(group.rule),
+        "id": str(group.rule),
         "pick": {"name": picked.pick.name, "colour": picked.colour} if picked else None,
         "rank": rank,
         "words": group.rule.phrases(schema),

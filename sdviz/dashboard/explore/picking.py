@@ -1,9 +1,9 @@
 """Picking and dropping groups, from the list or from a point in the TP/FP space."""
 
-from dash import Dash, Input, Output, State, ctx, no_update
+from dash import Dash, Input, Output, State, ctx
 
-from sdviz.dashboard.state import Json, has_picked, study_from, study_parts, with_picks
-from sdviz.dashboard.workspace import Workspace
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.errors import SdvizError
 from sdviz.result import ranked
 
@@ -12,13 +12,9 @@ _PICKED_AT_FIRST = 3
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        output=[
-            Output("picks", "data"),
-            Output("pick-problem", "children"),
-            Output("hull", "clickData"),
-        ],
+        output=[Output("pick-problem", "children"), Output("hull", "clickData")],
         inputs={
-            "parts": study_parts(),
+            "held": the_study(),
             "row": Input("clicked-row", "data"),
             "click": Input("hull", "clickData"),
             "by_stage": State("by-stage", "value"),
@@ -26,26 +22,23 @@ def register(app: Dash, workspace: Workspace) -> None:
         },
     )
     def pick(
-        parts: Json, row: Json | None, click: Json | None, by_stage: list[str], _: object
-    ) -> tuple[object, ...]:
+        held: Json, row: Json | None, click: Json | None, by_stage: list[str], _: object
+    ) -> tuple[str, None]:
         """The click is cleared, or a second click on the same point would not count as new."""
-        study = study_from(parts)
+        view = workspace.view(study := study_from(held))
+        rules = []
         if row and "clicked-row.data" in ctx.triggered_prop_ids:
-            rules = [row["rule"]]
+            rules = [row["id"]]
         elif click:
-            point = click["points"][0].get("customdata")
-            rules = [point] if point else []
-        elif not has_picked(parts) and (findings := workspace.findings(study)):
+            rules = [rule] if (rule := click["points"][0].get("customdata")) else []
+        elif not study.has_picked and (findings := view.findings()):
             rules = [str(group.rule) for group in ranked(findings, study.settings)][
                 :_PICKED_AT_FIRST
             ]
-        else:
-            rules = []
-        if not rules:
-            return no_update, "", None
         try:
             for rule in rules:
-                study = study.toggled(rule, workspace.letter(study, rule, bool(click and by_stage)))
+                study = study.toggled(rule, view.letter(rule, bool(click and by_stage)))
         except SdvizError as error:
-            return no_update, str(error), None
-        return with_picks(parts, study), "", None
+            return str(error), None
+        save(view.study, study)
+        return "", None

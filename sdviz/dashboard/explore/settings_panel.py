@@ -1,17 +1,19 @@
 """Choosing the measure, its slider, and under "More settings" the method and its limits."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from dash import Dash, Input, Output, State, dcc, html, no_update
+from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
-from sdviz.dashboard.explore.sliders import C_STOPS, g_stops
-from sdviz.dashboard.state import Json
+from sdviz.core.cohort import Census
+from sdviz.dashboard.explore.sliders import C_STOPS, dragged, g_stops
+from sdviz.dashboard.service.view import View
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, segments, subscripted, switches
-from sdviz.dashboard.workspace import Workspace
 from sdviz.search.methods import METHODS
 from sdviz.search.settings import DEFAULT_CUTS, Settings
-from sdviz.study import Study, question_from
 
 _AUTOMATIC = "auto"
 # Controls whose value is the setting of the same name.
@@ -22,65 +24,66 @@ _MEASURE_HELP = {
 }
 
 
-def layout() -> list[Component]:
+def layout(view: View) -> list[Component]:
+    now = view.study.settings
     measures = {name: html.Span(subscripted(f"q_{name[1]}")) for name in _MEASURE_HELP}
     methods = {name: method.title for name, method in METHODS.items()}
+    least = (_AUTOMATIC, 1, 2, 5, 10, 20, 50, 100, 500, 1_000, 10_000)
+    rules = {"negations": "Allow ≠", "distinct": "Distinct groups only"}
+    on = ("negations",) * now.negations + ("distinct",) * now.lists_distinct
     more = [
         html.Summary("More settings"),
-        field(
-            "Method",
-            choice("method", methods, Settings.method),
-            "Guided serves every g and c.",
-        ),
-        _number("depth", "Conditions", range(1, 7), Settings.depth, "The most in one rule."),
-        _number("top", "Groups listed", (5, 10, 20, 50, 100), Settings.top, "The most to show."),
+        field("Method", choice("method", methods, now.method), "Guided serves every g and c."),
+        _number("depth", "Conditions", range(1, 7), now.depth, "The most in one rule."),
+        _number("top", "Groups listed", (5, 10, 20, 50, 100), now.top, "The most to show."),
         _number(
             "min_tp",
             "Least found",
-            (_AUTOMATIC, 1, 2, 5, 10, 20, 50, 100, 500, 1_000, 10_000),
-            _AUTOMATIC,
+            least,
+            now.min_tp or _AUTOMATIC,
             "Auto is √positives, at most 20.",
         ),
         _number(
-            "width", "Beam width", (1, 5, 10, 20, 50, 100), Settings.width, "Rules kept each round."
+            "width", "Beam width", (1, 5, 10, 20, 50, 100), now.width, "Rules kept each round."
         ),
         _number(
-            "cuts", "Cut-offs", (4, 8, 16, 32, 64, "all"), DEFAULT_CUTS, "Tried for each number."
+            "cuts",
+            "Cut-offs",
+            (4, 8, 16, 32, 64, "all"),
+            now.cuts or DEFAULT_CUTS,
+            "Tried for each number.",
         ),
-        field(
-            "Rules",
-            switches(
-                "rules",
-                {"negations": "Allow ≠", "distinct": "Distinct groups only"},
-                ("negations",),
-            ),
-            "Distinct drops padded and overlapping rules.",
-        ),
+        field("Rules", switches("rules", rules, on), "Distinct: no padding or overlap."),
     ]
     return [
         field(
             "Quality measure",
-            segments("measure", measures, Settings.measure),
+            segments("measure", measures, now.measure),
             html.Span(id="measure-help"),
         ),
-        _slider("g", None, 1),
-        _slider("c", C_STOPS.index(Settings.c), len(C_STOPS) - 1),
-        dcc.Store(id="g-scale"),
+        _slider("g", *_g_scale(now, view.census), now),
+        _slider("c", len(C_STOPS) - 1, C_STOPS.index(now.c), now),
         html.Details(more, className="more"),
     ]
 
 
 def _number(
-    name: str, label: str, values: Iterable[int | str], default: int | str, help_text: str
+    name: str, label: str, values: Iterable[int | str], now: int | str, help_text: str
 ) -> Component:
-    return field(label, choice(name, {value: str(value) for value in values}, default), help_text)
+    return field(label, choice(name, {value: str(value) for value in values}, now), help_text)
 
 
-def _slider(name: str, value: int | None, last: int) -> Component:
+def _slider(name: str, last: int, value: int, now: Settings) -> Component:
     slider = dcc.Slider(0, last, 1, id=name, value=value, marks=None, allow_direct_input=False)
     ends = html.Div([html.Span("specific"), html.Span("general")], className="ends")
     label = html.Span(["Group size", html.B(id=f"{name}-readout")], className="ends")
-    return field(label, slider, ends, id=f"{name}-field", hidden=name != Settings.measure[1])
+    return field(label, slider, ends, id=f"{name}-field", hidden=name != now.measure[1])
+
+
+def _g_scale(now: Settings, census: Census) -> tuple[int, int]:
+    """The last stop and the present one. A g that is off this cohort's scale starts afresh."""
+    stops = g_stops(census)
+    return len(stops) - 1, stops.index(now.g if now.g in stops else Settings().g_for(census))
 
 
 def register(app: Dash, workspace: Workspace) -> None:
@@ -93,41 +96,64 @@ def register(app: Dash, workspace: Workspace) -> None:
     def show_slider(measure: str) -> tuple[bool, bool, str]:
         return measure != "qg", measure != "qc", _MEASURE_HELP[measure]
 
-    @app.callback(Output("rules", "value"), Input("method", "value"), State("rules", "value"))
+    @app.callback(
+        Output("rules", "value"),
+        Input("method", "value"),
+        State("rules", "value"),
+        prevent_initial_call=True,
+    )
     def default_distinct(method: str, on: list[str]) -> list[str]:
         others = [name for name in on if name != "distinct"]
         return others + ["distinct"] * Settings(method=method).lists_distinct
 
     @app.callback(
-        Output("g", "max"),
-        Output("g", "value"),
-        Output("g-scale", "data"),
-        Input("question", "data"),
-        State("g-scale", "data"),
-        State("table", "data"),
+        output=[Output("g", "max"), Output("g", "value")],
+        inputs={"held": the_study("question"), "before": [State("g", "max"), State("g", "value")]},
+        prevent_initial_call=True,
     )
-    def scale_g(question: Json, before: list[float] | None, table: str) -> tuple[object, ...]:
-        """g is on the scale of the negatives, so it starts afresh when their number changes."""
-        census = workspace.cohort(Study(table, question_from(question))).census
-        stops = g_stops(census)
-        if stops == before:
-            return no_update, no_update, no_update
-        return len(stops) - 1, stops.index(Settings().g_for(census)), stops
+    def scale_g(held: Json, before: list[int]) -> tuple[object, object]:
+        view = workspace.view(study_from(held))
+        scale = _g_scale(view.study.settings, view.census)
+        return (no_update, no_update) if list(scale) == list(before) else scale
 
     @app.callback(
-        output=Output("settings", "data"),
         inputs={
+            "held": the_study(),
             "plain": {name: Input(name, "value") for name in _PLAIN},
             "released": {name: Input(name, "value") for name in "gc"},
             "on": Input("rules", "value"),
-            "stops": Input("g-scale", "data"),
         },
+        prevent_initial_call=True,
     )
-    def settle(plain: Json, released: Json, on: list[str], stops: list[float] | None) -> Json:
-        chosen = {name: None if value == _AUTOMATIC else value for name, value in plain.items()}
-        return chosen | {
-            "g": stops[released["g"]] if stops else None,
-            "c": C_STOPS[released["c"]],
-            "negations": "negations" in on,
-            "distinct": "distinct" in on,
+    def settle(held: Json, plain: Json, released: Json, on: list[str]) -> None:
+        """Defaults are saved as such, so that they follow the cohort and share cached searches."""
+        view = workspace.view(study := study_from(held))
+        chosen: Json = {
+            name: None if value == _AUTOMATIC else value for name, value in plain.items()
         }
+        now = dragged(Settings(**chosen, negations="negations" in on), view.census, released)
+        only_ranking = set(ctx.triggered_prop_ids.values()) <= {"g", "c", "measure", "top"}
+        now = replace(
+            now,
+            g=None if now.g == Settings().g_for(view.census) else now.g,
+            cuts=None if now.cuts == DEFAULT_CUTS else now.cuts,
+            distinct=None if ("distinct" in on) == now.lists_distinct else "distinct" in on,
+            force=study.settings.force and only_ranking,
+        )
+        save(study, replace(study, settings=now))
+
+    @app.callback(
+        inputs={
+            "held": the_study(),
+            "clicks": [Input("use-smaller", "n_clicks"), Input("force", "n_clicks")],
+            "status": State("search-status", "data"),
+        },
+        prevent_initial_call=True,
+    )
+    def answer_long_search(held: Json, clicks: list[int | None], status: Json) -> None:
+        study = study_from(held)
+        if any(clicks) and ctx.triggered_id == "force":
+            save(study, replace(study, settings=replace(study.settings, force=True)))
+        elif any(clicks):
+            for name, value in status["smaller"].items():
+                set_props(name, {"value": value})

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -16,13 +17,16 @@ from sdviz.tables.numerals import THREE_DECIMALS
 from sdviz.tables.options import Question, setting
 
 
-def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, list[str]]:
+def read_workbook(
+    data: bytes, wanted: str | None, tell_sheets: Callable[[list[str]], None]
+) -> tuple[Grid, list[str]]:
     """The cells of the wanted sheet, or of the only one that holds a table, and the notices."""
     with unreadable_as("a workbook"):
         if data.startswith(b"PK"):
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
             check_size(size=sum(part.file_size for part in parts))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        tell_sheets(book.sheet_names)
         merges = b"opendocument" not in data[:100]  # the library has them for Excel only
         names = _visible(book) if wanted is None else [_named(book.sheet_names, str(wanted))]
         sheet = _only_table([book.get_sheet_by_name(x, load_merged_cells=merges) for x in names])

@@ -1,5 +1,6 @@
-"""Searches that run off the request thread, with their results in a cache."""
+"""Work that runs off the request thread, with its results in a cache."""
 
+import hashlib
 import logging
 import threading
 import time
@@ -7,14 +8,15 @@ import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar, cast
-
-from flask_caching import Cache
+from typing import Any, Generic, Literal, Protocol, TypeVar, cast
 
 from sdviz.errors import SdvizError
+from sdviz.search.effort import TooLong
 from sdviz.search.work import Cancelled, Progress
 
 T = TypeVar("T")
+# The work that gives each result, by its key.
+Tasks = Mapping[str, Callable[[Progress], T]]
 
 # A page that still waits asks again well within this time, even from a background tab.
 _ABANDONED_SECONDS = 300
@@ -22,11 +24,26 @@ _ABANDONED_SECONDS = 300
 
 @dataclass(frozen=True)
 class Status:
-    """`text` is the step that is running, or the reason for a failure."""
+    """`text` is the step that is running, or the reason for a failure.
+
+    `smaller` is set where a search was refused as too long, to the settings offered instead.
+    """
 
     state: Literal["waiting", "running", "done", "cancelled", "failed"]
     text: str = ""
     fraction: float = 0.0
+    smaller: dict[str, int] | None = None
+
+
+class Results(Protocol):
+    def has(self, key: str, /) -> bool: ...
+    def get(self, key: str, /) -> Any: ...
+    def set(self, key: str, result: Any, /) -> object: ...
+
+
+def key_of(*values: object) -> str:
+    """For frozen values whose text says all about them."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()
 
 
 class _Job(Progress):
@@ -36,7 +53,7 @@ class _Job(Progress):
         super().__init__()
         self.tabs: set[str] = set()
         self.asked_at = time.monotonic()
-        self.failure = ""
+        self.failure: Status | None = None
 
     def check(self) -> None:
         if time.monotonic() - self.asked_at > _ABANDONED_SECONDS:
@@ -47,7 +64,7 @@ class _Job(Progress):
 class Jobs(Generic[T]):
     """Tabs that want the same result share one job, which stops when none wants it any more."""
 
-    def __init__(self, cache: Cache, at_once: int) -> None:
+    def __init__(self, cache: Results, at_once: int) -> None:
         self._cache = cache
         self._pool = ThreadPoolExecutor(at_once, thread_name_prefix="sdviz-job")
         self._jobs: dict[str, _Job] = {}
@@ -57,9 +74,7 @@ class Jobs(Generic[T]):
         with self._lock:
             return cast(T | None, self._cache.get(key))
 
-    def want(
-        self, tab: str, tasks: Mapping[str, Callable[[Progress], T]], patience: float = 0.0
-    ) -> Status:
+    def want(self, tab: str, tasks: Tasks[T], patience: float = 0.0) -> Status:
         """Say all that a tab wants now, and wait up to `patience` seconds for it."""
         with self._lock:
             for key, job in list(self._jobs.items()):
@@ -73,7 +88,7 @@ class Jobs(Generic[T]):
             if not job.future.done():
                 return Status("running", job.step, job.fraction)
             if job.failure:
-                return Status("failed", job.failure)
+                return job.failure
         return Status("done")
 
     def close(self) -> None:
@@ -100,7 +115,8 @@ class Jobs(Generic[T]):
             pass
         except Exception as error:
             # The job stays listed, so that whoever waits for it can read why it failed.
-            job.failure = explain(error)
+            smaller = error.smaller if isinstance(error, TooLong) else None
+            job.failure = Status("failed", explain(error), smaller=smaller)
             return
         with self._lock:
             if result is not None:
@@ -111,6 +127,8 @@ class Jobs(Generic[T]):
 
 def explain(error: Exception) -> str:
     """A reason fit for the page. A fault is logged without its message, which may quote a cell."""
+    if isinstance(error, TooLong):
+        return f"{error.summary}."
     if isinstance(error, SdvizError):
         return str(error)
     if isinstance(error, MemoryError):

@@ -1,0 +1,52 @@
+"""Showing a table's own cells."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+from dash.development.base_component import Component
+
+from sdviz.dashboard.widgets import grid
+from sdviz.tables.cells import cell_text
+from sdviz.tables.schema import Column, Table
+
+_LONGEST = 200
+
+
+def shown_cells(table: Table, rows: Sequence[int], columns: Sequence[Column]) -> list[list[str]]:
+    """Rows of text, with a missing value left empty."""
+    by_column = [
+        [_text(value, column) for value in table.frame[column.name].iloc[list(rows)]]
+        for column in columns
+    ]
+    return [list(row) for row in zip(*by_column, strict=True)]
+
+
+def _text(value: Any, column: Column) -> str:
+    if pd.isna(value):
+        return ""
+    if column.kind != "numeric":
+        return cell_text(value)[:_LONGEST]
+    # A cell such as <0.5 is stored one step from its limit, so 15 digits give the limit back.
+    rounded = float(f"{value:.15g}")
+    below = column.lower_limit is not None and value < rounded <= column.lower_limit
+    above = column.upper_limit is not None and value > rounded >= column.upper_limit
+    return f"{'<' * below}{'>' * above}{cell_text(rounded if below or above else value)}"
+
+
+def cell_columns(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+    """Fields are numbered, since AG Grid would read a dot in a column's name as a path."""
+    columns = []
+    for place, title in enumerate(titles):
+        longest = max((len(row[place]) for row in rows if place < len(row)), default=0)
+        width = 22 + 7.5 * min(30, max(longest, len(title)))
+        columns.append({"field": f"c{place}", "headerName": title, "width": width})
+    return columns
+
+
+def cell_rows(rows: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+    return [{f"c{place}": text for place, text in enumerate(row)} for row in rows]
+
+
+def cell_grid(name: str, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Component:
+    return grid(name, cell_columns(titles, rows), cell_rows(rows))

@@ -1,0 +1,84 @@
+"""The suggested outcome, the count at each step, columns that give it away, and the go-ahead."""
+
+from dataclasses import replace
+
+from dash import ALL, Dash, Input, Output, State, ctx, html
+from dash.development.base_component import Component
+
+from sdviz.analysis.outcomes import count_at_each_step, likely_question
+from sdviz.dashboard import question_panel
+from sdviz.dashboard.service.opened import Opened
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, go_to, save, study_from, the_study
+from sdviz.errors import SdvizError
+from sdviz.study import Study
+
+_MOST_LEAKS = 5
+
+
+def layout(opened: Opened, study: Study) -> list[Component]:
+    try:
+        asked = _answerable(opened, study)
+    except SdvizError as error:
+        return [html.P(f"{error} Check the columns' kinds.", className="mistake")]
+    save(study, asked)
+    label = "Explore" if asked.confirmed else "Confirm this outcome"
+    return [
+        question_panel.layout(opened, asked.question),
+        html.Table(html.Tbody(id="steps"), className="steps"),
+        html.Div(html.Button(label, id="confirm", className="button primary"), className="sticky"),
+    ]
+
+
+def _answerable(opened: Opened, study: Study) -> Study:
+    """The study as it is if its question fits the table, and otherwise with a guess to confirm."""
+    try:
+        opened.cohort(study.question)
+        question_panel.as_controls(opened, study.question)
+    except SdvizError:
+        guess = replace(likely_question(opened.table, opened.classes), ignore=study.question.ignore)
+        opened.cohort(guess)
+        return replace(study, question=guess, confirmed=False)
+    return study
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(
+        output=[Output("steps", "children"), Output("leaks", "children")],
+        inputs={"held": the_study("question"), "_": Input("steps", "id")},
+    )
+    def count(held: Json, _: object) -> tuple[object, object]:
+        view = workspace.view(study_from(held))
+        question = replace(view.study.question, columns=None)
+        steps = count_at_each_step(view.opened.table, replace(question, ignore=()))
+        rows = [html.Tr([html.Th(step), html.Td(f"{n:,}")]) for step, n in steps.items()]
+        leaks = [
+            html.P(
+                [
+                    html.B(view.schema.column(leak.column).title),
+                    f" may give the outcome away: {leak.reason}. ",
+                    html.Button("Leave it out", id={"leak": leak.column}, className="link"),
+                ]
+            )
+            for leak in view.opened.leaks(question)[:_MOST_LEAKS]
+        ]
+        return rows, leaks
+
+    @app.callback(inputs={"held": the_study(), "clicks": Input({"leak": ALL}, "n_clicks")})
+    def leave_out(held: Json, clicks: list[int | None]) -> None:
+        if any(clicks):
+            study = study_from(held)
+            save(study, study.asking(ignore=(*study.question.ignore, ctx.triggered_id["leak"])))
+
+    @app.callback(
+        inputs={
+            "held": the_study(),
+            "clicks": Input("confirm", "n_clicks"),
+            "problem": State("question-problem", "children"),
+        }
+    )
+    def confirm(held: Json, clicks: int | None, problem: str | None) -> None:
+        if clicks and not problem:
+            study = study_from(held)
+            save(study, replace(study, confirmed=True))
+            go_to("explore")

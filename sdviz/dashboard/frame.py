@@ -1,0 +1,145 @@
+"""The frame around every page: the header, the open file, and which page is shown."""
+
+from urllib.parse import parse_qs
+
+from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash.development.base_component import Component
+
+from sdviz.dashboard import data, explore, state
+from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
+from sdviz.dashboard.service.workspace import EXAMPLE, NotReady, Workspace
+from sdviz.dashboard.state import Json, go_to, study_from, the_study
+from sdviz.dashboard.widgets import file_buttons
+from sdviz.study import File, Study
+
+# Each page has `layout(workspace, study)` and `register(app, workspace)`. The first is the default.
+PAGES = {"explore": explore, "data": data}
+
+
+def layout() -> Component:
+    offline = "sdviz is not answering, so this page is out of date. Start it again and reload."
+    links = [html.A(name.title(), href=f"#{name}", id=f"to-{name}") for name in PAGES]
+    header = [html.H1("sdviz"), html.B(id="title"), html.Span(id="census"), html.Nav(links)]
+    problem = [html.Span(id="problem-text"), html.A("Reload the page", href="")]
+    return html.Div(
+        [
+            dcc.Location(id="address", refresh=False),
+            *state.stores(),
+            # Work on other files, by file name, and the link that this tab last followed.
+            dcc.Store(id="shelf", storage_type="session"),
+            dcc.Store(id="followed", storage_type="session"),
+            dcc.Store(id="chosen-file"),
+            dcc.Store(id="shown"),
+            *data.stores(),
+            html.Header(header),
+            html.Div(offline, id="offline", className="problem", role="alert"),
+            html.Div(problem, id="problem", className="problem", role="alert", hidden=True),
+            html.Div(id="upload", role="status"),
+            progress_bar("table"),
+            html.Div(html.P("Opening…", className="placeholder"), id="page"),
+        ],
+        id="frame",
+    )
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    state.register(app)
+    for page in PAGES.values():
+        page.register(app, workspace)
+
+    @app.callback(
+        Input("address", "search"),
+        Input("chosen-file", "data"),
+        State("study", "data"),
+        State("shelf", "data"),
+        State("followed", "data"),
+    )
+    def open_file(
+        search: str,
+        chosen: Json | None,
+        saved: Json | None,
+        shelf: Json | None,
+        followed: str | None,
+    ) -> None:
+        """Open an upload, the example or a link's file, with any earlier work on that name."""
+        link = parse_qs((search or "").removeprefix("?")).get("table", [EXAMPLE])[0]
+        if chosen and ctx.triggered_id == "chosen-file":
+            uploaded = chosen["file"] and Study(File(**chosen["file"]))
+            fresh = uploaded or workspace.linked[EXAMPLE]
+        elif saved is None or link != followed:
+            fresh = workspace.linked.get(link) or Study(File(link, "This table", ""))
+            set_props("followed", {"data": link})
+        else:
+            return
+        shelf = (shelf or {}) | ({saved["file"]["name"]: saved} if saved else {})
+        earlier = shelf.pop(fresh.file.name, None)
+        study = Study.from_dict(earlier).on_file(fresh.file) if earlier else fresh
+        set_props("shelf", {"data": shelf})
+        set_props("study", {"data": study.to_dict()})
+        if chosen or not study.confirmed:
+            go_to("explore" if study.confirmed else "data")
+
+    @app.callback(output=job_outputs("table"), inputs=job_inputs("table", "table"))
+    def follow_reading(held: Json, watch: Json) -> list[object]:
+        return follow(workspace.readings, watch, lambda: workspace.reading_tasks(study_from(held)))
+
+    @app.callback(
+        output=[
+            Output("page", "children"),
+            Output("shown", "data"),
+            [Output(f"to-{name}", "className") for name in PAGES],
+        ],
+        inputs={
+            "held": the_study("question"),
+            "anchor": Input("address", "hash"),
+            "status": Input("table-status", "data"),
+            "shown": State("shown", "data"),
+        },
+    )
+    def show_page(
+        held: Json, anchor: str | None, status: Json | None, shown: Json | None
+    ) -> tuple[object, ...]:
+        study, name = study_from(held), (anchor or "").removeprefix("#")
+        name = name if name in PAGES else next(iter(PAGES))
+        marks = ["current" * (name == other) for other in PAGES]
+        obstacle = _obstacle(workspace, study, name, status)
+        now = {"page": name, "file": study.file.id, "status": status, "obstacle": obstacle}
+        # The page stays in sight, dimmed, while its file is read again with other options.
+        rereading = (
+            shown and status and status["state"] == "running" and shown["file"] == now["file"]
+        )
+        if now == shown or (rereading and shown and shown["page"] == name == "data"):
+            return no_update, no_update, marks
+        if obstacle is None:
+            return PAGES[name].layout(workspace, study), now, marks
+        failed = status and status["state"] in ("failed", "cancelled")
+        way_on = (
+            file_buttons() if failed else html.A("Go to Data", href="#data") if obstacle else None
+        )
+        return html.Div([html.P(obstacle), way_on], className="placeholder"), now, marks
+
+    @app.callback(
+        output=[Output("title", "children"), Output("census", "children")],
+        inputs={"held": the_study("question"), "_": Input("table-status", "data")},
+    )
+    def name_the_table(held: Json, _: object) -> tuple[str, str]:
+        study = study_from(held)
+        try:
+            return study.file.name, str(workspace.view(study).census)
+        except NotReady:
+            return study.file.name, ""
+
+
+def _obstacle(workspace: Workspace, study: Study, page: str, status: Json | None) -> str | None:
+    """What to say in place of the page, or None if it can be shown."""
+    if status is None or status["state"] != "done":
+        return str(status["problem"]) if status else ""
+    if page == "data":
+        return None
+    if workspace.reading(study).opened is None:
+        return f"{study.file.name} could not be read as it is."
+    try:
+        workspace.view(study)
+    except NotReady:
+        return "The outcome does not fit this table. Choose it again."
+    return None if study.confirmed else "Check how the table was read, and confirm its outcome."

@@ -1,0 +1,147 @@
+"""Choosing the outcome and the population. The Data and Explore pages both show it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from dash import Dash, Input, Output, ctx, html
+from dash.development.base_component import Component
+
+from sdviz.analysis.outcomes import middle_value, possible_outcomes, question_about
+from sdviz.core.condition import Condition, Op
+from sdviz.core.parsing import has_operator, parse_rule, read_value
+from sdviz.core.question import Question
+from sdviz.core.rule import Rule, value_text
+from sdviz.dashboard.service.opened import Opened
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, save, study_from, the_study
+from sdviz.dashboard.widgets import choice, field, options, text_box
+from sdviz.errors import SdvizError
+
+_ALL_OTHERS = ""
+_CUTS = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What the controls hold. For a number, `positive` may be a sign that goes with `cut`."""
+
+    target: str
+    positive: str
+    negative: str
+    cut: str
+    where: str
+
+    def is_cut(self, opened: Opened) -> bool:
+        return self.positive in _CUTS and opened.schema.column(self.target).kind == "numeric"
+
+    def question(self, opened: Opened, before: Question) -> Question:
+        before = replace(before, where=self.where.strip() or None)
+        if not self.is_cut(opened):
+            against = None if self.negative == _ALL_OTHERS else self.negative
+            return replace(before, target=self.target, positive=self.positive, negative=against)
+        cut = read_value(opened.schema.column(self.target), self.cut)
+        rule = Rule((Condition(self.target, cast(Op, self.positive), cut),))
+        return replace(before, target=str(rule), positive=None, negative=None)
+
+
+def as_controls(opened: Opened, question: Question) -> Controls:
+    where, schema = question.where or "", opened.schema
+    if question.target in schema.by_name or not has_operator(question.target):
+        column = schema.column(question.target)
+        positive, negative = (
+            "" if value is None else value_text(read_value(column, value))
+            for value in (question.positive, question.negative)
+        )
+        if column.name in opened.classes:
+            return Controls(column.name, positive, negative, "", where)
+    else:
+        first, *more = parse_rule(question.target, schema).conditions
+        if not more and first.op in _CUTS and isinstance(first.value, float):
+            return Controls(first.column, first.op, _ALL_OTHERS, value_text(first.value), where)
+    raise SdvizError(
+        "The dashboard's outcome is a column with a few classes, or one cut on a number, as in "
+        f"'hba1c > 6.5'. '{question.target}' is neither."
+    )
+
+
+def layout(opened: Opened, question: Question) -> Component:
+    now = as_controls(opened, question)
+    names = possible_outcomes(opened.table, opened.classes)
+    outcomes = {name: opened.schema.column(name).title for name in names}
+    positives, negatives = _choices(opened, now)
+    cut = html.Div(text_box("cut", now.cut), id="cut-box", hidden=not now.is_cut(opened))
+    fields = [
+        field("Outcome", choice("target", outcomes, now.target), "The column to explain."),
+        field(
+            "Class of interest",
+            html.Div([choice("positive", positives, now.positive), cut], className="row"),
+            "Groups will be rich in this class.",
+        ),
+        field(
+            "Compared with",
+            choice("negative", negatives, now.negative),
+            "Other classes are left out.",
+            id="against",
+            hidden=len(negatives) < 3,
+        ),
+        field(
+            "Population", text_box("where", now.where, "everyone"), "A rule, such as sex = female."
+        ),
+        html.P(id="question-problem", className="mistake", role="alert"),
+    ]
+    return html.Div(fields, className="fields")
+
+
+def _choices(opened: Opened, now: Controls) -> tuple[dict[str, str], dict[str, str]]:
+    classes = {name: name for name in opened.classes.get(now.target, [])}
+    numeric = opened.schema.column(now.target).kind == "numeric"
+    others = {} if now.is_cut(opened) else {c: c for c in classes if c != now.positive}
+    return classes | (_CUTS if numeric and len(classes) != 2 else {}), {
+        _ALL_OTHERS: "all others"
+    } | others
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(
+        output=[
+            Output("positive", "options"),
+            Output("positive", "value"),
+            Output("negative", "options"),
+            Output("negative", "value"),
+            Output("against", "hidden"),
+            Output("cut", "value"),
+            Output("cut-box", "hidden"),
+            Output("question-problem", "children"),
+        ],
+        inputs={
+            "held": the_study(),
+            "values": {name: Input(name, "value") for name in Controls.__dataclass_fields__},
+        },
+        prevent_initial_call=True,
+    )
+    def ask(held: Json, values: dict[str, Any]) -> tuple[object, ...]:
+        """A question that cannot be answered is not saved, and the panel says why."""
+        study = study_from(held)
+        opened = workspace.opened(study)
+        now = Controls(**{name: value or "" for name, value in values.items()})
+        if ctx.triggered_id == "target":
+            likely = question_about(opened.table, opened.classes, now.target)
+            now = replace(as_controls(opened, likely), where=now.where)
+        elif ctx.triggered_id == "positive":
+            now = replace(now, negative=_ALL_OTHERS)
+            if now.is_cut(opened) and not now.cut:
+                now = replace(now, cut=value_text(middle_value(opened.table, now.target)))
+        problem = ""
+        try:
+            question = now.question(opened, study.question)
+            opened.cohort(question)
+            save(study, replace(study, question=question))
+        except SdvizError as error:
+            problem = str(error)
+        positives, negatives = _choices(opened, now)
+        return (
+            *(options(positives), now.positive),
+            *(options(negatives), now.negative, len(negatives) < 3),
+            *(now.cut, not now.is_cut(opened)),
+            problem,
+        )

@@ -1,0 +1,1 @@
+"""What the server holds and does for its pages: files, readings, jobs and results."""
