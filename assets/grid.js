@@ -7,13 +7,13 @@ window.dashAgGridComponentFunctions = {
       { className: "pick" },
       h("input", {
         type: "checkbox",
-        checked: Boolean(value),
+        checked: Boolean(value?.colour),
         readOnly: true,
         tabIndex: -1,
         "aria-label": data.words.join(" and "),
-        style: { accentColor: value?.colour },
+        style: { accentColor: value?.colour || undefined },
       }),
-      value && h("b", { style: { borderColor: value.colour } }, value.name),
+      value?.name && h("b", { style: { borderColor: value.colour || "transparent" } }, value.name),
     );
   },
 
@@ -24,6 +24,27 @@ window.dashAgGridComponentFunctions = {
       i ? " " : "",
       h("span", { key: i, className: "phrase" }, i > 0 && h("small", null, "AND "), phrase),
     ]);
+  },
+
+  Factor({ value }) {
+    const h = window.React.createElement;
+    return h("span", { className: "phrase" }, value.text, " ", h("small", null, value.kind));
+  },
+
+  Pair({ value }) {
+    const h = window.React.createElement;
+    const bar = ({ value: share, text, colour }, key) =>
+      h(
+        "span",
+        { key, className: "share" },
+        h(
+          "span",
+          { className: "track" },
+          h("span", { className: "fill", style: { width: `${100 * share}%`, background: colour } }),
+        ),
+        text,
+      );
+    return h("span", { className: "pair-of-bars" }, value.map(bar));
   },
 
   Bars({ value }) {

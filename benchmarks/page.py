@@ -16,13 +16,14 @@ from tests.browser.driver import Explorer, launch, serving
 
 # The clock starts at the input event, and stops once the frame is painted in which the list's
 # readout has changed (if asked for) and the plot has been redrawn.
-WATCH = """([graph, readout]) => { window.repainted = new Promise(resolve => {
-  let start, waiting = readout ? 2 : 1;
+WATCH = """([graphs, readout]) => { window.repainted = new Promise(resolve => {
+  let start, waiting = graphs.split(' ').length + (readout ? 1 : 0);
   const arrived = () => --waiting || requestAnimationFrame(
     () => setTimeout(() => resolve(performance.now() - start)));
-  for (const type of ['pointermove', 'pointerup'])
+  for (const type of ['pointermove', 'pointerup', 'keydown'])
     addEventListener(type, event => { start = event.timeStamp; }, { capture: true, once: true });
-  document.querySelector(`#${graph} .js-plotly-plot`).once('plotly_afterplot', arrived);
+  for (const graph of graphs.split(' '))
+    document.querySelector(`#${graph} .js-plotly-plot`).once('plotly_afterplot', arrived);
   if (readout) new MutationObserver((_, observer) => { observer.disconnect(); arrived(); })
     .observe(document.getElementById(readout), { subtree: true, characterData: true });
 }); }"""
@@ -79,6 +80,18 @@ def attribute_changes(explorer: Explorer) -> list[float]:
     return times
 
 
+def edits(explorer: Explorer) -> list[float]:
+    """Type a cut-off into a chip. The clock stops when the later of the two plots is redrawn."""
+    page, times = explorer.click("#to-subgroup").page, []
+    box = page.locator(".chip .number input").first
+    first = float(box.input_value())
+    for number in range(40):
+        box.fill(f"{first + 0.1 * (1 + number % 5):.1f}")
+        times.append(repaint(page, lambda: box.press("Enter"), "distribution curve"))
+        explorer.settle()
+    return times
+
+
 def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
         browser = launch(playwright, shutil.which("chromium"))
@@ -93,6 +106,7 @@ def main() -> None:
                 ("slider", drags(explorer.page)),
                 ("pick", picks(explorer)),
                 ("attribute", attribute_changes(explorer)),
+                ("edit", edits(explorer)),
             ):
                 median, high = np.percentile(times, [50, 95])
                 print(f"{name} to repaint: median {median:.0f} ms, 95th percentile {high:.0f} ms")

@@ -11,7 +11,7 @@ from sdviz.figures.labels import label_places
 from sdviz.figures.mirrored import mirrored_figure
 from sdviz.figures.theme import Picked
 from sdviz.figures.tpfp import Space, hull_figure, stages_figure
-from sdviz.study import Pick
+from sdviz.study.picks import Pick
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ class Rule:
 
     def __str__(self) -> str:
         """The text that `parse_rule` reads back as this rule."""
-        return " AND ".join(_write(part, _quoted, _quoted, {}) for part in self._parts())
+        return " AND ".join(_write(part, quoted, quoted, {}) for part in self._parts())
 
     def in_words(self, schema: Schema) -> str:
         """The rule for reading: display names, units and mathematical signs."""
@@ -88,7 +88,7 @@ def value_text(value: Value) -> str:
     return repr(float(value))
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     if _PLAIN.fullmatch(text) and text.upper() not in ("AND", "OR", "NOT", "IN"):
         return text
     return '"' + text.replace('"', '""') + '"'

@@ -39,8 +39,11 @@ def cell_columns(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[d
     columns = []
     for place, title in enumerate(titles):
         longest = max((len(row[place]) for row in rows if place < len(row)), default=0)
-        width = 22 + 7.5 * min(30, max(longest, len(title)))
-        columns.append({"field": f"c{place}", "headerName": title, "width": width})
+        longest_word = max(map(len, title.split()), default=0)  # a header wraps
+        width = 20 + 7.3 * min(30, max(longest, longest_word, len(title) / 2))
+        columns.append(
+            {"field": f"c{place}", "headerName": title, "width": width, "resizable": True}
+        )
     return columns
 
 

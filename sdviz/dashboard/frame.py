@@ -1,25 +1,45 @@
 """The frame around every page: the header, the open file, and which page is shown."""
 
+from dataclasses import replace
 from urllib.parse import parse_qs
 
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
-from sdviz.dashboard import data, explore, state
+from sdviz.dashboard import (
+    data,
+    distribution_panel,
+    downloads,
+    explore,
+    question_panel,
+    refine,
+    state,
+    subgroup,
+)
 from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
 from sdviz.dashboard.service.workspace import EXAMPLE, NotReady, Workspace
-from sdviz.dashboard.state import Json, go_to, study_from, the_study
-from sdviz.dashboard.widgets import file_buttons
+from sdviz.dashboard.state import Json, go_to, save, study_from, the_study
+from sdviz.dashboard.widgets import Text, file_buttons
 from sdviz.study import File, Study
 
 # Each page has `layout(workspace, study)` and `register(app, workspace)`. The first is the default.
-PAGES = {"explore": explore, "data": data}
+PAGES = {"explore": explore, "subgroup": subgroup, "refine": refine, "data": data}
 
 
 def layout() -> Component:
     offline = "sdviz is not answering, so this page is out of date. Start it again and reload."
     links = [html.A(name.title(), href=f"#{name}", id=f"to-{name}") for name in PAGES]
-    header = [html.H1("sdviz"), html.B(id="title"), html.Span(id="census"), html.Nav(links)]
+    errors: Text = [
+        "Exploring the score's errors. ",
+        html.Button("Stop", id="stop-exploring", className="link"),
+    ]
+    header = [
+        html.H1("sdviz"),
+        html.B(id="title"),
+        html.Span(id="census"),
+        html.Span(errors, id="exploring", hidden=True),
+        html.Nav(links),
+    ]
     problem = [html.Span(id="problem-text"), html.A("Reload the page", href="")]
     return html.Div(
         [
@@ -30,6 +50,7 @@ def layout() -> Component:
             dcc.Store(id="followed", storage_type="session"),
             dcc.Store(id="chosen-file"),
             dcc.Store(id="shown"),
+            dcc.Store(id="download"),
             *data.stores(),
             html.Header(header),
             html.Div(offline, id="offline", className="problem", role="alert"),
@@ -44,8 +65,9 @@ def layout() -> Component:
 
 def register(app: Dash, workspace: Workspace) -> None:
     state.register(app)
-    for page in PAGES.values():
-        page.register(app, workspace)
+    downloads.register(app)
+    for part in (*PAGES.values(), question_panel, distribution_panel):
+        part.register(app, workspace)
 
     @app.callback(
         Input("address", "search"),
@@ -119,15 +141,27 @@ def register(app: Dash, workspace: Workspace) -> None:
         return html.Div([html.P(obstacle), way_on], className="placeholder"), now, marks
 
     @app.callback(
-        output=[Output("title", "children"), Output("census", "children")],
+        output=[
+            Output("title", "children"),
+            Output("census", "children"),
+            Output("exploring", "hidden"),
+        ],
         inputs={"held": the_study("question"), "_": Input("table-status", "data")},
     )
-    def name_the_table(held: Json, _: object) -> tuple[str, str]:
+    def name_the_table(held: Json, _: object) -> tuple[str, str, bool]:
         study = study_from(held)
         try:
-            return study.file.name, str(workspace.view(study).census)
+            view = workspace.view(study)
         except NotReady:
-            return study.file.name, ""
+            return study.file.name, "", True
+        return study.file.name, str(view.census), view.study.exploring is None
+
+    @app.callback(
+        inputs={"held": the_study(), "_": Input("stop-exploring", "n_clicks")},
+        prevent_initial_call=True,
+    )
+    def stop_exploring(held: Json, _: object) -> None:
+        save(study := study_from(held), replace(study, exploring=None, focus=None))
 
 
 def _obstacle(workspace: Workspace, study: Study, page: str, status: Json | None) -> str | None:

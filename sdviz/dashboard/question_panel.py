@@ -135,7 +135,15 @@ def register(app: Dash, workspace: Workspace) -> None:
         try:
             question = now.question(opened, study.question)
             opened.cohort(question)
-            save(study, replace(study, question=question))
+            # A score's errors belong to the outcome that it was run against.
+            same = (question.target, question.positive) == (
+                study.question.target,
+                study.question.positive,
+            )
+            save(
+                study,
+                replace(study, question=question, exploring=study.exploring if same else None),
+            )
         except SdvizError as error:
             problem = str(error)
         positives, negatives = _choices(opened, now)

@@ -15,9 +15,10 @@ Json = dict[str, Any]
 # A view wakes only for the parts that it shows. Each part is some of the study's fields.
 _PARTS = {
     "table": ["file", "reading"],
-    "question": ["question", "confirmed", "stages"],
+    "question": ["question", "confirmed", "stages", "refinement", "exploring"],
     "settings": ["settings"],
-    "picks": ["picks_by_outcome"],
+    "picks": ["picks_by_outcome", "focus"],
+    "focus": ["focus"],
 }
 _WAKE = f"""(study, ...before) => {json.dumps(list(_PARTS.values()))}.map((fields, i) => {{
   const now = study && JSON.stringify(fields.map(field => study[field]));

@@ -8,6 +8,8 @@ import dash_ag_grid as dag
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from sdviz.core.parsing import RuleError
+from sdviz.errors import SdvizError
 from sdviz.figures.theme import CONFIG
 
 Text = list[str | Component]
@@ -116,7 +118,7 @@ def grid(
     }
     plain = {
         "sortable": False,
-        "resizable": not store,
+        "resizable": False,
         "suppressMovable": True,
         "wrapHeaderText": True,
         "autoHeaderHeight": True,
@@ -142,3 +144,26 @@ def card(
 ) -> Component:
     heading = html.Div([html.H2(title), *tools], className="toolbar")
     return html.Section([heading, *parts], className="card", **more)
+
+
+def table(header: Iterable[Any], rows: Iterable[Iterable[Any]], **more: Any) -> Component:
+    """A small table. The first cell of each row names it, and the others are numbers."""
+    body = [html.Tr([(html.Td if n else html.Th)(c) for n, c in enumerate(row)]) for row in rows]
+    head = html.Thead(html.Tr([html.Th(name) for name in header]))
+    return html.Table([head, html.Tbody(body)], className="figures", **more)
+
+
+def undo_buttons(name: str) -> list[Component]:
+    steps = ("undo", "redo")
+    return [
+        html.Button(s.title(), id=f"{name}-{s}", className="button", disabled=True) for s in steps
+    ]
+
+
+def mistake(error: SdvizError, text: str = "") -> Text:
+    """A message, and for a rule that cannot be read, its text with the place marked."""
+    if not isinstance(error, RuleError) or not text:
+        return [str(error)]
+    before, after = text[: error.position], text[error.position :] or " "
+    word = re.split(r"(?<=.)\s", after, maxsplit=1)[0]
+    return [html.Code([before, html.Mark(word), after[len(word) :]]), str(error)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sdviz.core.subgroup import Subgroup
-from sdviz.study import Pick
+from sdviz.study.picks import Pick
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

@@ -4,17 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import sdviz
-from sdviz.tables.examples import bundled
 from tests.browser.driver import serving
-from tests.oracle import select
-
-RAW = pd.read_csv(bundled("data") / "heart.csv")
-SICK = RAW.diagnosis == "CHD"
-
-
-def members(rule):
-    (group,) = sdviz.check(RAW, rule, "diagnosis", "CHD")
-    return select(RAW, group.to_dict()["conditions"])
+from tests.browser.heart import RAW, SICK, members
 
 
 def listed(explorer):

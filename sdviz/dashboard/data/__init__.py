@@ -3,7 +3,6 @@
 from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
-from sdviz.dashboard import question_panel
 from sdviz.dashboard.data import column_editor, column_list, confirming, file_panel, preview, stages
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.widgets import field, file_buttons
@@ -34,5 +33,5 @@ def layout(workspace: Workspace, study: Study) -> Component:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    for part in (question_panel, file_panel, column_list, column_editor, stages, confirming):
+    for part in (file_panel, column_list, column_editor, stages, confirming):
         part.register(app, workspace)

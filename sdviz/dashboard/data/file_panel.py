@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
 from dash.development.base_component import Component
@@ -98,7 +97,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             options = ReadOptions.from_dict(kept | decisions | {"skip_rows": skipped})
         except SdvizError as error:
             return str(error)
-        save(study, replace(study, reading=options))
+        save(study, study.read_with(options))
         return ""
 
     @app.callback(
@@ -120,4 +119,4 @@ def register(app: Dash, workspace: Workspace) -> None:
             decisions = (
                 study.reading.to_dict() | workspace.reading(study).attempt.answers[chosen][1]
             )
-        save(study, replace(study, reading=ReadOptions.from_dict(decisions)))
+        save(study, study.read_with(ReadOptions.from_dict(decisions)))

@@ -3,15 +3,15 @@
 from dash import Dash, html
 from dash.development.base_component import Component
 
-from sdviz.dashboard import question_panel
+from sdviz.dashboard import distribution_panel, question_panel
 from sdviz.dashboard.explore import (
     attributes_panel,
-    distribution_panel,
     group_list,
     hull_panel,
     picking,
     searching,
     settings_panel,
+    together,
 )
 from sdviz.dashboard.service.workspace import EXAMPLE, Workspace
 from sdviz.study import Study
@@ -22,8 +22,8 @@ _PARTS = (
     searching,
     picking,
     group_list,
-    distribution_panel,
     hull_panel,
+    together,
 )
 
 

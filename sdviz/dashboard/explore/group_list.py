@@ -1,15 +1,13 @@
 """The ranked list of groups."""
 
-from typing import Any
-
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from sdviz.core import formats
-from sdviz.core.cohort import Census
-from sdviz.core.subgroup import CONFIRMED, Subgroup
+from sdviz.dashboard.explore import together
 from sdviz.dashboard.explore.sliders import dragged, handles
 from sdviz.dashboard.following import look_again, progress_bar
+from sdviz.dashboard.group_rows import group_columns, group_row
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
@@ -23,9 +21,10 @@ from sdviz.tables.schema import Schema
 
 def layout() -> Component:
     tools = [
-        html.Span(id="list-summary", className="help"),
+        html.Span(id="list-summary", className="help grow"),
         html.Span(id="pick-problem", role="alert"),
         progress_bar("search"),
+        *together.tools(),
     ]
     offers = [
         html.Button("Use these settings", id="use-smaller", className="link"),
@@ -53,7 +52,8 @@ def register(app: Dash, workspace: Workspace) -> None:
     )
     def name_columns(held: Json, status: Json | None) -> tuple[list[Json], bool, bool]:
         smaller = status and status["smaller"]
-        return _columns(workspace.view(study_from(held)).census), smaller is None, not smaller
+        view = workspace.view(study_from(held))
+        return group_columns(view.census, view.groups), smaller is None, not smaller
 
     @app.callback(
         output=[
@@ -75,7 +75,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         if findings is None and status and status["state"] == "done":
             look_again("search")
         result = ranked(findings, settings) if findings else Result((), view.census, None)
-        rows = _rows(result, view.picked, view.schema)
+        rows = _rows(result, view.groups, view.schema)
         return (
             rows,
             _summary(result, settings, len(rows) > len(result)),
@@ -93,7 +93,7 @@ def _warnings(view: View, result: Result) -> list[str]:
     ]:
         titles = listing(view.schema.column(name).title for name in leaks)
         warnings.append(f"{titles} may give the outcome away: see the Data page.")
-    if unseen := [p.name for p in view.study.picks if all(p != g.pick for g in view.picked)]:
+    if unseen := [p.name for p in view.study.picks if all(p != g.pick for g in view.groups)]:
         warnings.append(f"Hidden while their columns are changed: {', '.join(unseen)}.")
     return warnings
 
@@ -111,76 +111,9 @@ def _rows(result: Result, picked: list[Picked], schema: Schema) -> list[Json]:
     """Picks that the ranking has dropped come first, so that they stay in sight."""
     ranks = {str(group.rule): (rank, group) for rank, group in enumerate(result, 1)}
     picks = {group.pick.rule: group for group in picked}
-    kept = [_row(p.subgroup, None, p, schema) for rule, p in picks.items() if rule not in ranks]
-    return kept + [
-        _row(group, rank, picks.get(rule), schema) for rule, (rank, group) in ranks.items()
+    kept = [
+        group_row(p.subgroup, None, p, schema) for rule, p in picks.items() if rule not in ranks
     ]
-
-
-def _row(group: Subgroup, rank: int | None, picked: Picked | None, schema: Schema) -> Json:
-    census = group.census
-    base = census.positives / (census.positives + census.negatives)
-    counts = f"{group.tp:,} {census.positive_name} and {group.fp:,} {census.negative_name}."
-    if group.unassessed:
-        counts += f" {group.unassessed:,} more could not be assessed, for lack of a value."
-    # A cell is redrawn only when its own value changes, so each value holds all that it draws.
-    return {
-        "id": str(group.rule),
-        "pick": {"name": picked.pick.name, "colour": picked.colour} if picked else None,
-        "rank": rank,
-        "words": group.rule.phrases(schema),
-        "size": f"{group.size:,}",
-        "share": {"text": formats.percent(group.share), "value": group.share or 0, "base": base},
-        "finds": formats.percent(group.sensitivity),
-        "includes": formats.percent(group.false_alarm_rate),
-        "verdict": group.verdict.partition(":")[0],
-        "p": formats.p_value(group.log_p_adjusted),
-        "counts": counts,
-        "reason": group.verdict,
-    }
-
-
-def _columns(census: Census) -> list[Json]:
-    positive, negative = census.positive_name, census.negative_name
-    base = formats.percent(census.positives / (census.positives + census.negatives))
-
-    def column(field: str, name: str, width: int, tip: str, **more: Any) -> Json:
-        return {"field": field, "headerName": name, "width": width, "headerTooltip": tip, **more}
-
-    number = {"type": "rightAligned", "tooltipField": "counts"}
-    return [
-        column("pick", "Pick", 60, "Click a row, or press Space on it", cellRenderer="Pick"),
-        column(
-            "rank", "#", 30, "Rank. A pick without one is not in the list now", type="rightAligned"
-        ),
-        column("words", "Subgroup", 0, "Patients who meet every condition", flex=1, minWidth=220)
-        | {"wrapText": True, "autoHeight": True, "cellRenderer": "Words", "cellClass": "words"},
-        column("size", "Patients", 68, "How many are in the group", **number),
-        column(
-            "share",
-            f"% with {positive} in this table",
-            106,
-            f"The tick marks the whole table, {base}. This is a risk only if the table is a cohort",
-            cellRenderer="Share",
-            tooltipField="counts",
-        ),
-        column("finds", f"Finds % of {positive}", 68, "Sensitivity: TP ÷ all positives", **number),
-        column(
-            "includes", f"Wrongly includes % of {negative}", 110, "FP ÷ all negatives", **number
-        ),
-        column(
-            "verdict",
-            "Verdict",
-            146,
-            "Unlikely to be chance if the adjusted p is below 0.05",
-            tooltipField="reason",
-            cellClassRules={"unconfirmed": f"params.value !== {CONFIRMED!r}"},
-        ),
-        column(
-            "p",
-            "Adj. p",
-            60,
-            "The p-value, adjusted for every rule that could be tried",
-            type="rightAligned",
-        ),
+    return kept + [
+        group_row(group, rank, picks.get(rule), schema) for rule, (rank, group) in ranks.items()
     ]

@@ -6,6 +6,7 @@ from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.errors import SdvizError
 from sdviz.result import ranked
+from sdviz.study.picks import toggled
 
 _PICKED_AT_FIRST = 3
 
@@ -25,8 +26,8 @@ def register(app: Dash, workspace: Workspace) -> None:
         held: Json, row: Json | None, click: Json | None, by_stage: list[str], _: object
     ) -> tuple[str, None]:
         """The click is cleared, or a second click on the same point would not count as new."""
-        view = workspace.view(study := study_from(held))
-        rules = []
+        view = workspace.view(study_from(held))
+        study, rules = view.study, []
         if row and "clicked-row.data" in ctx.triggered_prop_ids:
             rules = [row["id"]]
         elif click:
@@ -37,7 +38,9 @@ def register(app: Dash, workspace: Workspace) -> None:
             ]
         try:
             for rule in rules:
-                study = study.toggled(rule, view.letter(rule, bool(click and by_stage)))
+                study = study.with_picks(
+                    toggled(study.picks, rule, view.letter(rule, bool(click and by_stage)))
+                )
         except SdvizError as error:
             return str(error), None
         save(view.study, study)

@@ -3,13 +3,16 @@
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from sdviz.analysis.factors import Factors, factors
 from sdviz.analysis.leaks import Leak, find_leaks
 from sdviz.analysis.outcomes import Classes, class_columns
 from sdviz.analysis.profile import Profile, profile
+from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.core.cohort import Cohort, make_cohort
 from sdviz.core.measures import wracc
 from sdviz.core.parsing import parse_rule
 from sdviz.core.question import Question
+from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup, assess
 from sdviz.tables.schema import Table
 
@@ -19,9 +22,13 @@ class Opened:
 
     def __init__(self, table: Table) -> None:
         self.table, self.schema = table, table.schema
-        self.cohort = lru_cache(12)(self._cohort)
+        self._cohorts = lru_cache(12)(self._cohort)
         self.subgroup = lru_cache(1024)(self._subgroup)
+        self.factors = lru_cache(32)(self._factors)
         self._leaks = lru_cache(12)(lambda question: find_leaks(self.cohort(question)))
+
+    def cohort(self, question: Question, errors: ScoreErrors | None = None) -> Cohort:
+        return self._cohorts(question, errors)
 
     @cached_property
     def classes(self) -> Classes:
@@ -42,12 +49,19 @@ class Opened:
         everywhere = self._leaks(replace(question, columns=None, ignore=()))
         return [leak for leak in everywhere if leak.column in searched]
 
-    def _cohort(self, question: Question) -> Cohort:
+    def _cohort(self, question: Question, errors: ScoreErrors | None) -> Cohort:
+        if errors is not None:
+            return errors.cohort(self.cohort(question))
         # A ticked column may since have changed its kind, or be gone from the file.
         usable = self.attributes(question)
         ticked = usable if question.columns is None else question.columns
         columns = tuple(name for name in ticked if name in usable)
         return make_cohort(self.table, replace(question, columns=columns, ignore=()))
 
-    def _subgroup(self, question: Question, rule: str, depth: int) -> Subgroup:
-        return assess(self.cohort(question), parse_rule(rule, self.schema), wracc, depth)
+    def _subgroup(
+        self, question: Question, errors: ScoreErrors | None, rule: str, depth: int
+    ) -> Subgroup:
+        return assess(self.cohort(question, errors), parse_rule(rule, self.schema), wracc, depth)
+
+    def _factors(self, question: Question, errors: ScoreErrors | None, rule: Rule) -> Factors:
+        return factors(self.cohort(question, errors), rule)

@@ -3,10 +3,17 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
+from sdviz.analysis.factors import Factors
 from sdviz.analysis.hulls import Hulls, find_hulls
+from sdviz.analysis.scoring.running import ScoreRun, run_score
+from sdviz.analysis.scoring.score import Score
+from sdviz.core.cohort import Cohort
+from sdviz.core.condition import Condition
 from sdviz.core.parsing import parse_rule
 from sdviz.core.question import Question
+from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup
 from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
 from sdviz.dashboard.service.opened import Opened
@@ -16,30 +23,88 @@ from sdviz.search.findings import Findings
 from sdviz.search.methods import as_searched, run
 from sdviz.search.settings import Settings
 from sdviz.study import Study
+from sdviz.study.picks import Pick, revised, toggled
 
 
 class View:
     def __init__(
         self, study: Study, opened: Opened, searches: Jobs[Findings], sweeps: Jobs[Hulls]
     ) -> None:
-        self.study, self.opened, self.schema = study, opened, opened.schema
-        self.cohort = opened.cohort(study.question)
-        self.census = self.cohort.census
+        self.opened, self.schema = opened, opened.schema
+        try:
+            self.cohort = opened.cohort(study.question, study.errors)
+        except SdvizError:
+            # A fix may have left no errors to explore, and then the outcome itself is shown.
+            study = replace(study, exploring=None)
+            self.cohort = opened.cohort(study.question)
+        self.study, self.census = study, self.cohort.census
         self._searches, self._sweeps = searches, sweeps
 
     def subgroup(self, rule: str) -> Subgroup:
         question = replace(self.study.question, columns=None, ignore=())
-        return self.opened.subgroup(question, rule, self.study.settings.depth)
+        return self.opened.subgroup(question, self.study.errors, rule, self.study.settings.depth)
 
     @cached_property
-    def picked(self) -> list[Picked]:
+    def groups(self) -> list[Picked]:
         """The picks, counted in this cohort. One that no longer fits the columns is kept unseen."""
-        picked = []
+        groups = []
         for pick in self.study.picks:
             with suppress(SdvizError):
                 group = self.subgroup(pick.rule)
-                picked.append(Picked(pick, group, group.rule.in_words(self.schema)))
-        return picked
+                groups.append(Picked(pick, group, group.rule.in_words(self.schema)))
+        return groups
+
+    @property
+    def picked(self) -> list[Picked]:
+        return [group for group in self.groups if group.pick.ticked]
+
+    @property
+    def focused(self) -> Picked | None:
+        """The group being edited: the one named, or else the first."""
+        named = [group for group in self.picked if group.pick.name == self.study.focus]
+        return None if self.study.focus == "" else next(iter(named + self.picked), None)
+
+    def revising(self, pick: Pick | None = None, **changes: Any) -> Study:
+        """The study with the focused group changed, or replaced by `pick`."""
+        if self.focused is None:
+            return self.study
+        old = self.focused.pick
+        if (new := replace(pick or old, **changes)) == old:
+            return self.study
+        self.subgroup(new.rule)  # raises if an undone rule no longer fits the columns
+        return replace(self.study.with_picks(revised(self.study.picks, old, new)), focus=new.name)
+
+    def with_rule(self, text: str) -> Study:
+        """The study with this as the focused group's rule, or as a new group's if there is none."""
+        # Written out and read again, since that puts the two bounds of an interval together.
+        rule = str(parse_rule(str(self.subgroup(text).rule), self.schema))
+        if self.focused:
+            return self.revising(self.focused.pick.changed_to(rule))
+        picks = self.study.picks
+        if not any(pick.rule == rule and pick.ticked for pick in picks):
+            picks = toggled(picks, rule, self.letter(rule))
+        new = next(pick for pick in picks if pick.rule == rule)
+        return replace(self.study.with_picks(revised(picks, new, new)), focus=new.name)
+
+    def factors(self, group: Picked) -> Factors:
+        """Among all attributes, not just the stage's: later tests may support an early finding."""
+        question = replace(self.study.question, columns=None)
+        return self.opened.factors(question, self.study.errors, group.subgroup.rule)
+
+    def kept_factors(self, group: Picked) -> tuple[Condition, ...]:
+        query = self.factors(group).query
+        return tuple(c for c in query if str(Rule((c,))) not in group.pick.dropped)
+
+    def run(self, score: Score) -> ScoreRun:
+        """Against the true outcome, even while the score's errors are being explored."""
+        return run_score(self.opened.cohort(self.study.question), score)
+
+    def diagnosis(self, score: Score) -> str:
+        """The score's own name for the class of interest, if it has one."""
+        try:
+            return self.run(score).diagnosis
+        except SdvizError:
+            return self.opened.cohort(self.study.question).census.positive_name
 
     def letter(self, rule: str, by_stage: bool = False) -> str:
         """What a group's name starts with: the stage at which it was found, or G for none.
@@ -59,11 +124,17 @@ class View:
     def findings(self) -> Findings | None:
         return self._searches.result(*self.search_tasks())
 
+    def within_tasks(self) -> Tasks[Findings]:
+        if self.focused is None:
+            return {}
+        settings = Settings(start=self.focused.pick.rule, depth=2, width=100)
+        return {self._key(self.study.question, settings): partial(run, self.cohort, settings)}
+
     def hull_tasks(self, by_stage: bool) -> Tasks[Hulls]:
         questions = [self.study.question, *(self._stages().values() if by_stage else ())]
         settings = self._hull_settings
         return {
-            self._key(q, settings): partial(find_hulls, self.opened.cohort(q), settings)
+            self._key(q, settings): partial(find_hulls, self._cohort(q), settings)
             for q in questions
         }
 
@@ -82,6 +153,9 @@ class View:
             depth=chosen.depth, width=chosen.width, negations=chosen.negations, force=chosen.force
         )
 
+    def _cohort(self, question: Question) -> Cohort:
+        return self.opened.cohort(question, self.study.errors)
+
     def _stages(self) -> dict[str, Question]:
         asked = {
             f"{stage.name}: {stage.title}".strip(": "): replace(
@@ -89,8 +163,8 @@ class View:
             )
             for stage in self.study.stages
         }
-        return {title: q for title, q in asked.items() if self.opened.cohort(q).columns}
+        return {title: q for title, q in asked.items() if self._cohort(q).columns}
 
     def _key(self, question: Question, settings: Settings) -> str:
-        searched = replace(question, columns=self.opened.cohort(question).columns, ignore=())
-        return key_of(self.study.file, self.study.reading, searched, settings)
+        searched = replace(question, columns=self._cohort(question).columns, ignore=())
+        return key_of(self.study.file, self.study.reading, searched, self.study.errors, settings)

@@ -55,7 +55,7 @@ def layout(view: View) -> Component:
     ]
     parts = [
         graph("distribution"),
-        html.P(id="distribution-note", className="caption"),
+        html.P(id="distribution-note", className="caption short"),
     ]
     return card(
         html.Label("Distribution over", htmlFor="attribute"),

@@ -1,19 +1,17 @@
 """The expert's decisions, as one frozen value that travels as JSON. It holds no patient rows."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from itertools import count
 from typing import Any, Self
 
+from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.core.question import Question
-from sdviz.errors import SdvizError
 from sdviz.search.settings import Settings
+from sdviz.study.picks import Pick, Picks
+from sdviz.study.refinement import Refinement
 from sdviz.tables.examples import Stage
 from sdviz.tables.options import ReadOptions
-
-# As many as there are colours that everyone can tell apart.
-MOST_PICKS = 8
 
 
 @dataclass(frozen=True)
@@ -26,19 +24,12 @@ class File:
 
 
 @dataclass(frozen=True)
-class Pick:
-    """A chosen rule. It keeps its name and its colour, a place in the palette, in every view."""
-
-    rule: str
-    name: str
-    colour: int
-
-
-@dataclass(frozen=True)
 class Study:
     """`confirmed` says that the user has agreed to the question, which starts as a guess.
 
-    Each outcome has its own picks, which are there on coming back to it.
+    Each outcome has its own picks, which are there on coming back to it. `focus` names the pick
+    being edited, and is "" for a new one. While `exploring` is set, to a kind of error and whether
+    the population is restricted, the score's errors are the outcome.
     """
 
     file: File
@@ -47,7 +38,10 @@ class Study:
     confirmed: bool = False
     stages: tuple[Stage, ...] = ()
     settings: Settings = field(default_factory=Settings)
-    picks_by_outcome: Mapping[str, tuple[Pick, ...]] = field(default_factory=dict)
+    picks_by_outcome: Mapping[str, Picks] = field(default_factory=dict)
+    focus: str | None = None
+    refinement: Refinement = field(default_factory=Refinement)
+    exploring: tuple[str, bool] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         saved: dict[str, Any] = json.loads(json.dumps(asdict(self)))
@@ -66,6 +60,9 @@ class Study:
                 outcome: tuple(Pick(**_frozen(pick)) for pick in picks)
                 for outcome, picks in saved["picks_by_outcome"].items()
             },
+            saved["focus"],
+            Refinement.from_dict(saved["refinement"]),
+            _frozen(saved)["exploring"],
         )
 
     def on_file(self, file: File) -> Self:
@@ -73,13 +70,23 @@ class Study:
         if file.digest == self.file.digest:
             return replace(self, file=file)
         reading = replace(self.reading, header_row=None, skip_rows=())
-        return replace(self, file=file, reading=reading, confirmed=False)
+        refinement = self.refinement.without_exclusions()
+        return replace(self, file=file, reading=reading, confirmed=False, refinement=refinement)
+
+    def read_with(self, options: ReadOptions) -> Self:
+        rows = [(o.sheet, o.header_row, o.skip_rows, o.separator) for o in (self.reading, options)]
+        refinement = self.refinement if rows[0] == rows[1] else self.refinement.without_exclusions()
+        return replace(self, reading=options, refinement=refinement)
 
     def asking(self, **changes: Any) -> Self:
         return replace(self, question=replace(self.question, **changes))
 
     @property
-    def picks(self) -> tuple[Pick, ...]:
+    def errors(self) -> ScoreErrors | None:
+        return self.exploring and ScoreErrors(self.refinement.score, *self.exploring)
+
+    @property
+    def picks(self) -> Picks:
         return self.picks_by_outcome.get(self._outcome, ())
 
     @property
@@ -87,26 +94,12 @@ class Study:
         """Whether groups were ever picked for this outcome, even if all were dropped again."""
         return self._outcome in self.picks_by_outcome
 
-    def with_picks(self, picks: Iterable[Pick]) -> Self:
-        return replace(
-            self, picks_by_outcome={**self.picks_by_outcome, self._outcome: tuple(picks)}
-        )
-
-    def toggled(self, rule: str, letter: str) -> Self:
-        """Drop the rule if it is picked. If not, pick it under the first free name and colour."""
-        others = [pick for pick in self.picks if pick.rule != rule]
-        if len(others) < len(self.picks):
-            return self.with_picks(others)
-        if len(others) >= MOST_PICKS:
-            raise SdvizError(f"Up to {MOST_PICKS} groups can be compared. Untick one first.")
-        names, colours = {pick.name for pick in others}, {pick.colour for pick in others}
-        name = next(f"{letter}{n}" for n in count(1) if f"{letter}{n}" not in names)
-        colour = next(n for n in count() if n not in colours)
-        return self.with_picks([*others, Pick(rule, name, colour)])
+    def with_picks(self, picks: Picks) -> Self:
+        return replace(self, picks_by_outcome={**self.picks_by_outcome, self._outcome: picks})
 
     @property
     def _outcome(self) -> str:
-        return json.dumps([self.question.target, self.question.positive])
+        return json.dumps([self.question.target, self.question.positive, self.exploring])
 
 
 def _frozen(saved: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,81 @@
+"""The picks as a set: what they cover together, and a suggestion for one."""
+
+from dataclasses import replace
+
+from dash import Dash, Input, Output, State, ctx, dcc, html
+from dash.development.base_component import Component
+
+from sdviz.analysis.covering import coverage, weighted_covering
+from sdviz.dashboard.service.view import View
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, save, study_from, the_study
+from sdviz.dashboard.widgets import table
+from sdviz.result import ranked
+from sdviz.study import Study
+from sdviz.study.picks import only
+
+
+def tools() -> list[Component]:
+    why = "Pick three groups from this ranking that together find the most"
+    overlap = [html.Summary(id="together-summary"), html.Div(id="together")]
+    return [
+        dcc.Store(id="before-suggestion"),
+        html.Details(overlap, className="popover down narrow"),
+        html.Button("Suggest a set", id="suggest", className="button", title=why),
+    ]
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(
+        output=[Output("suggest", "children"), Output("before-suggestion", "data")],
+        inputs={
+            "held": the_study("question", "settings", "picks"),
+            "_": Input("suggest", "n_clicks"),
+            "before": State("before-suggestion", "data"),
+        },
+        prevent_initial_call=True,
+    )
+    def suggest(held: Json, _: object, before: Json | None) -> tuple[str, Json | None]:
+        """Until the picks change again, the same button brings back those that it replaced."""
+        view = workspace.view(study_from(held))
+        study, now = view.study, [pick.pick.rule for pick in view.picked]
+        can_undo = before is not None and sorted(before["suggested"]) == sorted(now)
+        if "suggest.n_clicks" not in ctx.triggered_prop_ids:
+            return ("Undo the suggestion", before) if can_undo else ("Suggest a set", None)
+        if before and can_undo:
+            save(study, study.with_picks(Study.from_dict(before["study"]).picks))
+        elif findings := view.findings():
+            # One beam's worth at one g: among all g, the covering would only take the most general.
+            listed = ranked(findings, replace(study.settings, top=study.settings.width))
+            candidates = [g.rule for g in listed if g.confirmed] or [g.rule for g in listed]
+            rules = [str(choice.rule) for choice in weighted_covering(view.cohort, candidates)]
+            save(study, study.with_picks(only(study.picks, ((r, view.letter(r)) for r in rules))))
+            return "Undo the suggestion", {"suggested": rules, "study": study.to_dict()}
+        return "Suggest a set", None
+
+    @app.callback(
+        output=[Output("together-summary", "children"), Output("together", "children")],
+        inputs={"held": the_study("question", "picks"), "_": Input("together", "id")},
+    )
+    def describe(held: Json, _: object) -> tuple[str, list[Component]]:
+        return _together(workspace.view(study_from(held)))
+
+
+def _together(view: View) -> tuple[str, list[Component]]:
+    if not view.picked:
+        return "Overlap", [html.P("Tick groups to see what they find together.")]
+    names = [group.pick.name for group in view.picked]
+    union = coverage(view.cohort, [group.subgroup.rule for group in view.picked])
+    positive, negative = view.census.positive_name, view.census.negative_name
+    sentence = (
+        f"Together they find {union.tp:,} of {view.census.positives:,} {positive}, and wrongly "
+        f"include {union.fp:,} {negative}. None of them finds the other {union.missed:,}."
+    )
+    header = ["Group", "Finds", "Only it finds", "Only it wrongly includes"]
+    rows = [
+        [name, *(f"{n:,}" for n in (shared[i], union.only_tp[i], union.only_fp[i]))]
+        + ["–" if i == j else f"{n:,}" for j, n in enumerate(shared)]
+        for i, (name, shared) in enumerate(zip(names, union.shared_tp, strict=True))
+    ]
+    parts = [html.P(sentence), table(header + [f"Finds with {name}" for name in names], rows)]
+    return f"Picks miss {union.missed:,}", parts

@@ -1,0 +1,87 @@
+"""A subgroup as a row of a list, and that list's columns."""
+
+from typing import Any
+
+from sdviz.core import formats
+from sdviz.core.cohort import Census
+from sdviz.core.subgroup import CONFIRMED, Subgroup
+from sdviz.dashboard.state import Json
+from sdviz.figures.theme import Picked
+from sdviz.tables.schema import Schema
+
+
+def group_row(group: Subgroup, rank: int | None, picked: Picked | None, schema: Schema) -> Json:
+    census = group.census
+    base = census.positives / (census.positives + census.negatives)
+    counts = f"{group.tp:,} {census.positive_name} and {group.fp:,} {census.negative_name}."
+    if group.unassessed:
+        counts += f" {group.unassessed:,} more could not be assessed, for lack of a value."
+    # A cell is redrawn only when its own value changes, so each value holds all that it draws.
+    return {
+        "id": str(group.rule),
+        "pick": picked
+        and {"name": picked.pick.name, "colour": picked.pick.ticked and picked.colour},
+        "rank": rank,
+        "words": group.rule.phrases(schema),
+        "size": f"{group.size:,}",
+        "share": {"text": formats.percent(group.share), "value": group.share or 0, "base": base},
+        "finds": formats.percent(group.sensitivity),
+        "includes": formats.percent(group.false_alarm_rate),
+        "verdict": group.verdict.partition(":")[0],
+        "p": formats.p_value(group.log_p_adjusted),
+        "counts": counts,
+        "reason": group.verdict,
+    }
+
+
+def group_columns(census: Census, groups: list[Picked]) -> list[Json]:
+    longest_name = min(16, max([2, *(len(group.pick.name) for group in groups)]))
+    positive, negative = census.positive_name, census.negative_name
+    base = formats.percent(census.positives / (census.positives + census.negatives))
+
+    def column(field: str, name: str, width: int, tip: str, **more: Any) -> Json:
+        return {"field": field, "headerName": name, "width": width, "headerTooltip": tip, **more}
+
+    number = {"type": "rightAligned", "tooltipField": "counts"}
+    return [
+        column(
+            "pick",
+            "Pick",
+            60 + 7 * (longest_name - 2),
+            "Click a row, or press Space on it",
+            cellRenderer="Pick",
+        ),
+        column(
+            "rank", "#", 30, "Rank. A pick without one is not in the list now", type="rightAligned"
+        ),
+        column("words", "Subgroup", 0, "Patients who meet every condition", flex=1, minWidth=220)
+        | {"wrapText": True, "autoHeight": True, "cellRenderer": "Words", "cellClass": "words"},
+        column("size", "Patients", 68, "How many are in the group", **number),
+        column(
+            "share",
+            f"% with {positive} in this table",
+            106,
+            f"The tick marks the whole table, {base}. This is a risk only if the table is a cohort",
+            cellRenderer="Share",
+            tooltipField="counts",
+        ),
+        column("finds", f"Finds % of {positive}", 68, "Sensitivity: TP ÷ all positives", **number),
+        column(
+            "includes", f"Wrongly includes % of {negative}", 110, "FP ÷ all negatives", **number
+        ),
+        column(
+            "verdict",
+            "Verdict",
+            146,
+            "Unlikely to be chance if the adjusted p is below 0.05",
+            tooltipField="reason",
+            cellClassRules={"unconfirmed": f"params.value !== {CONFIRMED!r}"},
+        ),
+        column(
+            "p",
+            "Adj. p",
+            60,
+            "The p-value, adjusted for every rule that could be tried",
+            type="rightAligned",
+        ),
+    ]

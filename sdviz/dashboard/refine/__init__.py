@@ -1,0 +1,19 @@
+"""The Refine page: run a points score, explore its errors, and mend it."""
+
+from dash import Dash, html
+from dash.development.base_component import Component
+
+from sdviz.dashboard.refine import errors_panel, groups_panel, rules_panel, score_files
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.study import Study
+
+
+def layout(workspace: Workspace, study: Study) -> Component:
+    controls = [score_files.layout(study), *errors_panel.controls(study)]
+    views = [rules_panel.layout(), errors_panel.layout(), groups_panel.layout()]
+    return html.Div([html.Aside(controls), html.Main(views, id="refine-views")], className="page")
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    for part in (score_files, rules_panel, errors_panel, groups_panel):
+        part.register(app, workspace)

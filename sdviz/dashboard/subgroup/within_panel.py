@@ -1,0 +1,72 @@
+"""Searching for richer groups within this one."""
+
+from dash import Dash, Input, Output, dcc, html
+from dash.development.base_component import Component
+
+from sdviz.analysis.refinements import refinements
+from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
+from sdviz.dashboard.group_rows import group_columns, group_row
+from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.state import Json, save, study_from, the_study
+from sdviz.dashboard.widgets import card, grid
+from sdviz.errors import SdvizError
+from sdviz.study.picks import toggled
+
+_GUIDE = "Up to two more conditions, best first by the binomial test. Tick a group to keep it."
+
+
+def layout() -> Component:
+    tools = [
+        html.Span(_GUIDE, className="help"),
+        html.Span(id="within-problem", className="mistake"),
+        progress_bar("within"),
+    ]
+    listing = grid("within", [], [], "clicked-within")
+    notice = html.Div(id="within-notice", className="notice", role="status")
+    return card("Within this group", notice, listing, dcc.Store(id="clicked-within"), tools=tools)
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(output=job_outputs("within"), inputs=job_inputs("within", "question", "picks"))
+    def follow_search(held: Json, watch: Json) -> list[object]:
+        return follow(workspace.searches, watch, workspace.view(study_from(held)).within_tasks)
+
+    @app.callback(
+        output=[
+            Output("within", "columnDefs"),
+            Output("within", "rowData"),
+            Output("within-notice", "children"),
+        ],
+        inputs={"held": the_study("picks"), "status": Input("within-status", "data")},
+    )
+    def list_groups(held: Json, status: Json | None) -> tuple[list[Json], list[Json], str]:
+        view = workspace.view(study_from(held))
+        tasks = view.within_tasks()
+        findings = workspace.searches.result(*tasks) if tasks else None
+        picks = {group.pick.rule: group for group in view.groups}
+        rows = []
+        if view.focused and findings:
+            start, depth = view.focused.subgroup.rule, view.study.settings.depth
+            for rank, found in enumerate(refinements(view.cohort, start, findings, depth), 1):
+                # Counted again as picks are, so that a group shows one adjusted p everywhere.
+                rule = str(found.rule)
+                row = group_row(view.subgroup(rule), rank, picks.get(rule), view.schema)
+                rows.append(row | {"adds": "Yes" if found.adds else "Not confirmed"})
+        nothing = "No condition can be added to this rule." * (findings is not None and not rows)
+        adds = {"field": "adds", "headerName": "Better than the group itself?", "width": 112}
+        columns = [*group_columns(view.census, view.groups), adds]
+        return columns, rows, (status and status["problem"]) or nothing
+
+    @app.callback(
+        output=Output("within-problem", "children"),
+        inputs={"held": the_study(), "row": Input("clicked-within", "data")},
+        prevent_initial_call=True,
+    )
+    def keep(held: Json, row: Json) -> str:
+        view = workspace.view(study_from(held))
+        try:
+            picks = toggled(view.study.picks, row["id"], view.letter(row["id"]))
+        except SdvizError as error:
+            return str(error)
+        save(view.study, view.study.with_picks(picks))
+        return ""
