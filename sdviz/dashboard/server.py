@@ -34,6 +34,7 @@ class NamedFile(NamedTuple):
     reading: ReadOptions
     target: str | None
     positive: str | None
+    bag: str | None = None
 
 
 def serve_dashboard(

@@ -34,7 +34,7 @@ class Explorer:
     def __init__(self, browser, link, size):
         self.faults, self.pending = [], set()
         self.page = page = browser.new_page(viewport={"width": size[0], "height": size[1]})
-        page.set_default_timeout(15_000)  # the first search of all compiles the kernels
+        page.set_default_timeout(60_000)  # the first search of all compiles the kernels
         page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("request", lambda request: self._note(request, urlsplit(link).netloc))

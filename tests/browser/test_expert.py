@@ -124,7 +124,9 @@ def test_browse_download_and_search_within(explorer):
 
     best = page.click("text=Search within this group").rows("within")[0]
     assert "sex = male AND" in best["rule"]
-    assert (int(best["size"]), best["adds"]) == (members(best["rule"]).sum(), "Yes")
+    assert int(best["size"]) == members(best["rule"]).sum()
+    added = sdviz.contributions(RAW, best["rule"], "diagnosis", "CHD")
+    assert best["adds"] == ("Yes" if all(each.confirmed for each in added[1:]) else "No")
     page.click("#within [row-index='0'] [col-id=pick]")
     assert best["rule"] in page.click("#to-explore").ready().picks().values()
 

@@ -51,9 +51,9 @@ def register(app: Dash, workspace: Workspace) -> None:
                 # Counted again as picks are, so that a group shows one adjusted p everywhere.
                 rule = str(found.rule)
                 row = group_row(view.subgroup(rule), rank, picks.get(rule), view.schema)
-                rows.append(row | {"adds": "Yes" if found.adds else "Not confirmed"})
+                rows.append(row | {"adds": "Yes" if found.adds else "No"})
         nothing = "No condition can be added to this rule." * (findings is not None and not rows)
-        adds = {"field": "adds", "headerName": "Better than the group itself?", "width": 112}
+        adds = {"field": "adds", "headerName": "Each addition confirmed?", "width": 112}
         columns = [*group_columns(view.census, view.groups), adds]
         return columns, rows, (status and status["problem"]) or nothing
 
