@@ -13,6 +13,9 @@ Cuts = int | Literal["all"]
 
 DEFAULT_CUTS = 32
 LIMITS = {"depth": 10, "width": 1_000, "top": 10_000}
+LIMITS |= {"population": 2_000, "generations": 100_000, "evaluations": 10_000_000}
+DISCRETISERS = ("cuts", "fayyad-irani", "equal-frequency")
+FUZZY_LABELS = (3, 5, 7)
 
 
 class _Unset(str):
@@ -28,6 +31,8 @@ class Settings:
 
     `start` is the text of a rule to search within, and `depth` then counts added conditions.
     With it, `method` and `measure` are beam and binomial unless they are given.
+    `min_support` is a share of all units, TP / N; the larger of it and `min_tp` applies.
+    `generations` is the budget of cgba and `evaluations` that of nmeef.
     """
 
     method: str = _METHOD
@@ -44,6 +49,14 @@ class Settings:
     seed: int = 0
     force: bool = False
     start: str | None = None
+    discretise: str = "cuts"
+    bins: int = 10
+    fuzzy_labels: int = 3
+    population: int = 50
+    generations: int = 100
+    evaluations: int = 10_000
+    min_confidence: float | None = None
+    min_support: float | None = None
 
     def __post_init__(self) -> None:
         for name, from_start in (("method", "beam"), ("measure", "binomial")):
@@ -62,6 +75,17 @@ class Settings:
             require_count("min_tp", self.min_tp, 10**9)
         if self.cuts not in (None, "all"):
             require_count("cuts", self.cuts, 10**9, "'all' or ")
+        if self.discretise not in DISCRETISERS:
+            hint = suggestion(str(self.discretise), DISCRETISERS)
+            raise SdvizError(f"There is no way to discretise called '{self.discretise}'. {hint}")
+        if not isinstance(self.bins, Integral) or not 2 <= self.bins <= 1_000:
+            raise SdvizError(f"bins must be a whole number from 2 to 1,000, not {self.bins!r}.")
+        if not isinstance(self.fuzzy_labels, Integral) or self.fuzzy_labels not in FUZZY_LABELS:
+            raise SdvizError(f"fuzzy_labels must be 3, 5 or 7, not {self.fuzzy_labels!r}.")
+        for name in ("min_confidence", "min_support"):
+            share = getattr(self, name)
+            if share is not None and not (isinstance(share, Real) and 0 <= float(share) < 1):
+                raise SdvizError(f"{name} must be at least 0 and below 1, not {share!r}.")
 
     def within(self, start: str) -> "Settings":
         """These settings for a search from a rule, with that search's method and measure."""
@@ -74,7 +98,10 @@ class Settings:
         return MEASURES[self.measure](self.g_for(census), self.c)
 
     def min_tp_for(self, census: Census) -> int:
-        return self.min_tp or min(20, math.ceil(math.sqrt(census.positives)))
+        units = census.positives + census.negatives
+        # Rounded first, or 0.07 * 100 would ask for 8.
+        supported = math.ceil(round((self.min_support or 0) * units, 9))
+        return max(supported, self.min_tp or min(20, math.ceil(math.sqrt(census.positives))))
 
     @property
     def lists_distinct(self) -> bool:
