@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         check,
         contributions,
         coverage,
+        crossval,
         cut_off_curve,
         factors,
         firings,
@@ -22,12 +23,14 @@ if TYPE_CHECKING:
         run_score,
         weighted_covering,
     )
+    from sdviz.core.bags import MixedBag
     from sdviz.errors import SdvizError
     from sdviz.tables.examples import example
     from sdviz.tables.export import csv_bytes
     from sdviz.tables.reading import read_table
 
 __all__ = [
+    "MixedBag",
     "Score",
     "ScoreErrors",
     "SdvizError",
@@ -35,6 +38,7 @@ __all__ = [
     "check",
     "contributions",
     "coverage",
+    "crossval",
     "csv_bytes",
     "cut_off_curve",
     "example",
@@ -54,6 +58,7 @@ __all__ = [
 
 # Loaded on first use, so that `sdviz --help` does not wait for pandas and numba.
 _HOMES = {
+    "MixedBag": "core.bags",
     "Score": "analysis.scoring.score",
     "ScoreErrors": "analysis.scoring.mistakes",
     "SdvizError": "errors",
@@ -61,6 +66,7 @@ _HOMES = {
     "check": "api",
     "contributions": "api",
     "coverage": "api",
+    "crossval": "api",
     "csv_bytes": "tables.export",
     "cut_off_curve": "api",
     "example": "tables.examples",

@@ -9,7 +9,7 @@ from sdviz.api.groups import (
     members,
     weighted_covering,
 )
-from sdviz.api.mining import check, hull, mine
+from sdviz.api.mining import check, crossval, hull, mine
 from sdviz.api.scores import firings, read_score, run_score
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "check",
     "contributions",
     "coverage",
+    "crossval",
     "cut_off_curve",
     "factors",
     "firings",

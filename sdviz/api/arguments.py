@@ -28,6 +28,7 @@ class Asked(TypedDict, total=False):
     ignore: Iterable[str]
     bag: str | None
     min_instances: int
+    any_positive: bool
 
 
 class AskedOfGroup(Asked, total=False):
@@ -39,22 +40,31 @@ def cohort_of(
 ) -> Cohort:
     question = dict(asked)
     errors: ScoreErrors | None = question.pop("errors", None)
+    cohort = make_cohort(as_table(table), question_of(target, positive, question))
+    return cohort if errors is None else errors.cohort(cohort)
+
+
+def question_of(target: str, positive: str | float | None, asked: Mapping[str, Any]) -> Question:
+    question = dict(asked)
     for name in ("columns", "ignore"):
         if question.get(name) is not None:
             question[name] = tuple(map(str, _several(question[name])))
-    cohort = make_cohort(as_table(table), Question(str(target), positive, **question))
-    return cohort if errors is None else errors.cohort(cohort)
+    return Question(str(target), positive, **question)
+
+
+def settings_of(arguments: Mapping[str, Any]) -> Settings:
+    given = (field.name for field in fields(Settings) if arguments.get(field.name) is not None)
+    settings = {name: arguments[name] for name in given}
+    if "start" in settings:
+        settings["start"] = _text(settings["start"])
+    return Settings(**settings)
 
 
 def prepare(arguments: Mapping[str, Any]) -> tuple[Cohort, Settings]:
     """Sort a call's arguments into the question and the settings."""
     asked = {name: arguments[name] for name in AskedOfGroup.__annotations__}
     cohort = cohort_of(arguments["table"], arguments["target"], arguments["positive"], asked)
-    given = (field.name for field in fields(Settings) if arguments.get(field.name) is not None)
-    settings = {name: arguments[name] for name in given}
-    if "start" in settings:
-        settings["start"] = _text(settings["start"])
-    return cohort, Settings(**settings)
+    return cohort, settings_of(arguments)
 
 
 def rule_of(cohort: Cohort, rule: RuleLike) -> Rule:

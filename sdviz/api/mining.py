@@ -1,18 +1,27 @@
-"""Finding and checking rules."""
+"""Finding, checking and cross-validating rules."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from inspect import signature
+from typing import Any
 
 import pandas as pd
 
 from sdviz.analysis.hulls import Hulls, find_hulls
 from sdviz.analysis.scoring.mistakes import ScoreErrors
-from sdviz.api.arguments import prepare, rules_of
+from sdviz.api.arguments import Asked, prepare, question_of, rules_of, settings_of
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import assess
+from sdviz.evidence.crossval import FOLDS, cross_validate
+from sdviz.evidence.validation import CrossValidation
 from sdviz.result import Result, ranked
 from sdviz.search.methods import run
 from sdviz.search.settings import Cuts, Settings
 from sdviz.search.work import Progress
+from sdviz.tables.frames import as_table
+from sdviz.tables.identifiers import repeating_identifier
+from sdviz.tables.options import setting
+from sdviz.tables.schema import Table
 
 
 def mine(
@@ -26,6 +35,7 @@ def mine(
     ignore: Iterable[str] = (),
     bag: str | None = None,
     min_instances: int = 1,
+    any_positive: bool = False,
     errors: ScoreErrors | None = None,
     start: str | Rule | None = None,
     method: str | None = None,
@@ -39,6 +49,14 @@ def mine(
     cuts: Cuts | None = None,
     negations: bool = True,
     distinct: bool | None = None,
+    discretise: str | None = None,
+    bins: int | None = None,
+    fuzzy_labels: int | None = None,
+    population: int | None = None,
+    generations: int | None = None,
+    evaluations: int | None = None,
+    min_confidence: float | None = None,
+    min_support: float | None = None,
     seed: int = Settings.seed,
     force: bool = False,
     progress: Progress | None = None,
@@ -53,9 +71,37 @@ def mine(
     The method is guided and the measure qg. With `start`, the search adds up to `depth`
     conditions to that rule, by the beam and the binomial measure. With `errors`, the positives
     are the cases that a score gets wrong.
+
+    Rows that share a value of `bag` count as one patient, who is covered when `min_instances` of
+    them each meet the whole rule. `bag=""` counts rows even in a table that names its own bags.
     """
     cohort, settings = prepare(locals())
-    return ranked(run(cohort, settings, progress), settings)
+    result = ranked(run(cohort, settings, progress), settings)
+    return replace(
+        result, notices=(*_repeat_notices(cohort.table, result.census.unit), *result.notices)
+    )
+
+
+def crossval(
+    table: pd.DataFrame,
+    target: str,
+    positive: str | float | None = None,
+    *,
+    folds: int = FOLDS,
+    **keywords: Any,
+) -> CrossValidation:
+    """Measure how the rules that `mine` returns hold on patients that it has not seen.
+
+    It takes every keyword of `mine`. The folds are stratified, drawn by `seed`, and never split a
+    bag. Each class is the class of interest in turn, unless `positive` or the target names one.
+    """
+    call = signature(mine).bind(table, target, positive, **keywords)
+    call.apply_defaults()
+    given, typed = call.arguments, as_table(table)
+    question = question_of(target, positive, {name: given[name] for name in Asked.__annotations__})
+    recast = None if given["errors"] is None else given["errors"].cohort
+    result = cross_validate(typed, question, settings_of(given), folds, given["progress"], recast)
+    return replace(result, notices=_repeat_notices(typed, result.unit))
 
 
 def check(
@@ -70,6 +116,7 @@ def check(
     ignore: Iterable[str] = (),
     bag: str | None = None,
     min_instances: int = 1,
+    any_positive: bool = False,
     errors: ScoreErrors | None = None,
     measure: str | None = None,
     g: float | None = None,
@@ -83,10 +130,8 @@ def check(
     """
     cohort, settings = prepare(locals())
     quality = settings.measure_for(cohort.census)
-    parsed = rules_of(cohort, rules)
-    return Result(
-        tuple(assess(cohort, rule, quality, depth) for rule in parsed), cohort.census, None
-    )
+    groups = tuple(assess(cohort, rule, quality, depth) for rule in rules_of(cohort, rules))
+    return Result(groups, cohort.census, None, _repeat_notices(cohort.table, cohort.census.unit))
 
 
 def hull(
@@ -100,6 +145,7 @@ def hull(
     ignore: Iterable[str] = (),
     bag: str | None = None,
     min_instances: int = 1,
+    any_positive: bool = False,
     errors: ScoreErrors | None = None,
     depth: int = Settings.depth,
     width: int = Settings.width,
@@ -114,3 +160,14 @@ def hull(
     Unless set, `min_tp` is 1 and every cut-off is tried where the work allows.
     """
     return find_hulls(*prepare(locals()), progress)
+
+
+def _repeat_notices(table: Table, unit: str) -> tuple[str, ...]:
+    if unit == "bag" or not (repeating := repeating_identifier(table)):
+        return ()
+    name, distinct = repeating
+    return (
+        f"Rows are being counted as separate patients, although '{name}' has only {distinct:,} "
+        f"different value{'s' * (distinct > 1)} in {len(table.frame):,} rows. "
+        f"To count each once, use {setting('bag', name)}.",
+    )

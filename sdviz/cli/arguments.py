@@ -7,6 +7,8 @@ from typing import Any
 
 from sdviz.tables.options import PER_COLUMN, ReadOptions
 
+_BAG_HELP = 'count the rows that share this value as one patient; "" counts rows'
+
 
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="sdviz", description="Find and compare high-risk subgroups.")
@@ -30,22 +32,17 @@ def build_parser() -> ArgumentParser:
     serve.add_argument("--no-browser", action="store_true", help="only print the address")
     serve.add_argument("--target", metavar="COLUMN", help="the outcome to open on")
     serve.add_argument("--positive", metavar="VALUE", help="the class to open on")
+    serve.add_argument("--bag", metavar="COLUMN", help=_BAG_HELP)
 
     inspect = command("inspect", "show how a file is read")
 
     mine = command("mine", "find subgroups")
-    _add_question(mine)
-    _add_measure(mine)
-    _add_limits(mine, min_tp="the root of the positives, at most 20", cuts="32")
-    mine.add_argument("--method", help="guided (default), sd, beam or sdmap")
-    mine.add_argument("--start", metavar="RULE", help="search within this group, by the beam")
-    mine.add_argument("--top", type=int, help="subgroups to list (default 10)")
-    mine.add_argument(
-        "--distinct",
-        action=BooleanOptionalAction,
-        help="drop padded and overlapping rules (default: on for guided)",
-    )
-    mine.add_argument("--seed", type=int, help="for methods that draw at random (default 0)")
+    _add_search(mine)
+
+    crossval = command("crossval", "measure how a method's rules hold on unseen patients")
+    crossval.add_argument("--folds", type=int, metavar="N", help="default 10")
+    crossval.epilog = "Without --positive, each class is the class of interest in turn."
+    _add_search(crossval)
 
     check = command("check", "count and test your own rules")
     check.add_argument(
@@ -60,9 +57,35 @@ def build_parser() -> ArgumentParser:
     _add_question(hull)
     _add_limits(hull, min_tp="1", cuts="all, where the work allows")
 
-    for sub in (serve, inspect, mine, check, hull):
+    for sub in (serve, inspect, mine, crossval, check, hull):
         _add_reading(sub)
     return parser
+
+
+def _add_search(parser: ArgumentParser) -> None:
+    _add_question(parser)
+    _add_measure(parser)
+    _add_limits(parser, min_tp="the root of the positives, at most 20", cuts="32")
+    add = parser.add_argument
+    add("--method", help="guided (default), sd, beam, sdmap, cgba or nmeef")
+    add("--start", metavar="RULE", help="search within this group, by the beam")
+    add("--top", type=int, help="subgroups to list (default 10)")
+    add(
+        "--distinct",
+        action=BooleanOptionalAction,
+        help="drop padded and overlapping rules (default: on for guided)",
+    )
+    add("--seed", type=int, help="for all that is drawn at random (default 0)")
+    add("--discretise", metavar="HOW", help="cuts (default), fayyad-irani or equal-frequency")
+    add("--bins", type=int, metavar="N", help="intervals a column, for equal-frequency")
+
+    add = parser.add_argument_group("the evolutionary methods, cgba and nmeef").add_argument
+    add("--population", type=int, metavar="N", help="rules in a generation")
+    add("--generations", type=int, metavar="N", help="how long cgba runs")
+    add("--evaluations", type=int, metavar="N", help="how long nmeef runs")
+    add("--fuzzy-labels", type=int, metavar="N", help="3, 5 or 7 labels a column, for nmeef")
+    add("--min-confidence", type=float, metavar="SHARE", help="least confidence of a rule, 0 to 1")
+    add("--min-support", type=float, metavar="SHARE", help="least support of a rule, 0 to 1")
 
 
 def _add_question(parser: ArgumentParser) -> None:
@@ -73,8 +96,9 @@ def _add_question(parser: ArgumentParser) -> None:
     add("--where", metavar="RULE", help="analyse only the rows that meet this rule")
     add("--columns", type=_names, action="extend", metavar="A,B", help="search only these")
     add("--ignore", type=_names, action="extend", metavar="A,B", help="do not search these")
-    add("--bag", metavar="COLUMN", help="count the rows that share this value as one unit")
+    add("--bag", metavar="COLUMN", help=_BAG_HELP)
     add("--min-instances", type=int, metavar="N", help="rows of a bag that must meet a rule")
+    add("--any-positive", action="store_true", help="a bag is positive if any of its rows is")
 
 
 def _add_measure(parser: ArgumentParser) -> None:

@@ -23,12 +23,13 @@ def serve(options: Options) -> None:
     from sdviz.dashboard.server import NamedFile, serve_dashboard
 
     reading = ReadOptions.from_dict(reading_decisions(options))
-    outcome = options.pop("target", None), options.pop("positive", None)
+    question = (options.pop("target", None), options.pop("positive", None))
+    bag = options.pop("bag", None)
     named = None
     if "file" in options:
-        named = NamedFile(Path(options.pop("file")), reading, *outcome)
-    elif reading.to_dict() or any(outcome):
-        raise SdvizError("The outcome and reading options need a FILE to apply to.")
+        named = NamedFile(Path(options.pop("file")), reading, *question, bag)
+    elif reading.to_dict() or any(question) or bag is not None:
+        raise SdvizError("The outcome, bag and reading options need a FILE to apply to.")
     serve_dashboard(named, **options)
 
 
@@ -43,9 +44,18 @@ def mine(options: Options) -> None:
     _show(result, as_json)
 
 
+def crossval(options: Options) -> None:
+    as_json, table = options.pop("json", False), _read(options)
+    result = sdviz.crossval(table, **options, progress=_PrintedProgress())
+    _tell(*result.notices)
+    _show(result, as_json)
+
+
 def check(options: Options) -> None:
     as_json, table = options.pop("json", False), _read(options)
-    _show(sdviz.check(table, **options), as_json)
+    result = sdviz.check(table, **options)
+    _tell(*result.notices)
+    _show(result, as_json)
 
 
 def hull(options: Options) -> None:

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from sdviz.core.arrays import Floats, Ints, Mask, Values
+from sdviz.core.bags import commonest, group_into_bags, summarised
 from sdviz.core.compiled import kernel
 from sdviz.core.condition import column_values
-from sdviz.core.parsing import analysable_column, parse_rule
-from sdviz.core.question import Outcome, Question, outcome_of
+from sdviz.core.parsing import analysable_column
+from sdviz.core.question import Outcome, Question, bag_column, outcome_of, population
 from sdviz.core.rule import Rule
 from sdviz.core.significance import Tally, log_p, log_rules_tried
 from sdviz.errors import SdvizError
@@ -55,8 +56,8 @@ class Census:
 class Cohort:
     """The analysed `rows` of a table, as units that are each positive or negative.
 
-    `bags` gives the unit of each analysed row, and is None where each row is a unit. `analysable`
-    columns could be searched, and `columns` are those that are.
+    `bags` gives the unit of each analysed row, by the column `bag`; both are None where each row
+    is a unit. `analysable` columns could be searched, and `columns` are those that are.
     """
 
     table: Table
@@ -68,6 +69,7 @@ class Cohort:
     outcome_columns: tuple[str, ...]
     analysable: tuple[str, ...]
     columns: tuple[str, ...]
+    bag: str | None = None
     _distinct_counts: dict[str, int] = field(default_factory=dict, repr=False)
 
     @property
@@ -78,12 +80,19 @@ class Cohort:
         """A column's value in each analysed row."""
         return column_values(self.table, name)[self.rows]
 
-    def unit_values(self, name: str) -> Values:
-        """One value for each unit: for a bag, its highest number or its last level in order."""
+    def unit_values(self, name: str, summary: str = "max") -> Values:
+        """One value for each unit: a summary of a bag's numbers, or its commonest level."""
         values = self.values(name)
-        return (
-            values if self.bags is None else pd.Series(values).groupby(self.bags).max().to_numpy()
-        )
+        if self.bags is None:
+            return values
+        if self.schema.column(name).kind == "nominal":
+            return commonest(values, self.bags)
+        return summarised(values, self.bags, summary)
+
+    @property
+    def has_repeats(self) -> bool:
+        """Some unit has several rows. Bags of one row each are analysed exactly as rows are."""
+        return self.bags is not None and len(self.bags) > len(self.positive)
 
     def distinct(self, name: str) -> tuple[Values, Ints]:
         """A column's known values or codes, ascending, and the rows that hold each."""
@@ -213,9 +222,7 @@ class Cohort:
 
 def make_cohort(table: Table, question: Question) -> Cohort:
     outcome = outcome_of(table, question)
-    inside = np.ones(len(table.frame), dtype=bool)
-    if question.where is not None:
-        inside = parse_rule(question.where, table.schema).holds(table)
+    inside = population(table, question)
     analysed = inside & (outcome.positive | outcome.negative)
     rows = slice(None) if analysed.all() else np.flatnonzero(analysed)
     positive = outcome.positive[rows]
@@ -223,12 +230,14 @@ def make_cohort(table: Table, question: Question) -> Cohort:
     outside = len(analysed) - len(positive) - excluded
     _require_both_sides(positive, outcome, question)
 
-    bag = None if question.bag is None else table.schema.column(question.bag).name
+    bag = bag_column(table.schema, question)
     bags = None
     if question.min_instances < 1 or (bag is None and question.min_instances > 1):
         raise SdvizError("min_instances must be 1 or more, and above 1 it needs a bag column.")
     if bag is not None:
-        bags, positive = _group_into_bags(table.frame[bag].iloc[rows], positive)
+        labels = table.frame[bag].iloc[rows]
+        bags, positive = group_into_bags(labels, positive, question.any_positive)
+        _require_both_sides(positive, outcome, question, "bag")
 
     taken = (*outcome.columns, bag)
     analysable = tuple(c.name for c in table.schema.columns if c.analysable and c.name not in taken)
@@ -253,16 +262,19 @@ def make_cohort(table: Table, question: Question) -> Cohort:
         outcome.columns,
         analysable,
         columns,
+        bag,
     )
 
 
-def _require_both_sides(positive: Mask, outcome: Outcome, question: Question) -> None:
+def _require_both_sides(
+    positive: Mask, outcome: Outcome, question: Question, unit: str = "row"
+) -> None:
     if positive.any() and not positive.all():
         return
     absent = outcome.negative_name if positive.any() else outcome.positive_name
     among = f" among those where {question.where}" if question.where else ""
     raise SdvizError(
-        f"No row is '{absent}'{among}, so there is nothing to compare. "
+        f"No {unit} is '{absent}'{among}, so there is nothing to compare. "
         "Choose an outcome that some have and some do not."
     )
 
@@ -273,24 +285,6 @@ def _searched(schema: Schema, analysable: tuple[str, ...], question: Question) -
         chosen = {analysable_column(schema, name).name for name in question.columns}
     chosen -= {schema.column(name).name for name in question.ignore}
     return tuple(name for name in analysable if name in chosen)
-
-
-def _group_into_bags(labels: "pd.Series[str]", positive: Mask) -> tuple[Ints, Mask]:
-    """The bag of each row, and the outcome of each bag."""
-    bags, names = pd.factorize(labels, sort=True)
-    if (bags < 0).any():
-        raise SdvizError(
-            f"The bag column '{labels.name}' is empty in {np.count_nonzero(bags < 0):,} of the "
-            "rows. Fill it in, or remove those rows."
-        )
-    positives = np.bincount(bags[positive], minlength=len(names))
-    mixed = np.flatnonzero((positives > 0) & (positives < np.bincount(bags)))
-    if len(mixed):
-        raise SdvizError(
-            f"The rows of bag '{names[mixed[0]]}' in column '{labels.name}' disagree on the "
-            f"outcome ({len(mixed):,} such in all). Give every row of a bag the same outcome."
-        )
-    return bags, positives > 0
 
 
 @kernel

@@ -10,7 +10,7 @@ from sdviz.core.condition import Condition, Op, Value, column_values, is_known
 from sdviz.core.parsing import analysable_column, has_operator, parse_rule, read_value
 from sdviz.core.rule import Rule, value_text
 from sdviz.errors import SdvizError, listing
-from sdviz.tables.schema import Column, Table
+from sdviz.tables.schema import Column, Schema, Table
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 _SAYS_NOTHING_ALONE = ("yes", "no", "y", "n", "true", "false")
@@ -18,7 +18,11 @@ _SAYS_NOTHING_ALONE = ("yes", "no", "y", "n", "true", "false")
 
 @dataclass(frozen=True)
 class Question:
-    """`target` is a column, with `positive` as its class of interest, or a rule of its own."""
+    """`target` is a column, with `positive` as its class of interest, or a rule of its own.
+
+    With no `bag`, the table's own bag column is used if it has one; "" counts rows regardless.
+    `any_positive` makes a bag whose rows disagree on the outcome positive.
+    """
 
     target: str
     positive: str | float | None = None
@@ -28,6 +32,7 @@ class Question:
     ignore: tuple[str, ...] = ()
     bag: str | None = None
     min_instances: int = 1
+    any_positive: bool = False
 
 
 class Outcome(NamedTuple):
@@ -42,14 +47,31 @@ class Outcome(NamedTuple):
 
 
 def outcome_of(table: Table, question: Question) -> Outcome:
-    if question.target not in table.schema.by_name and has_operator(question.target):
+    if target_is_rule(table, question):
         return _rule_outcome(table, question)
     return _class_outcome(table, question)
 
 
-def classes_of(table: Table, column: Column) -> list[Value]:
+def target_is_rule(table: Table, question: Question) -> bool:
+    return question.target not in table.schema.by_name and has_operator(question.target)
+
+
+def population(table: Table, question: Question) -> Mask:
+    """The rows that meet `where`."""
+    if question.where is None:
+        return np.ones(len(table.frame), dtype=bool)
+    return parse_rule(question.where, table.schema).holds(table)
+
+
+def bag_column(schema: Schema, question: Question) -> str | None:
+    """The column that names the bags, or None where rows are counted."""
+    name = schema.bag if question.bag is None else question.bag
+    return schema.column(name).name if name else None
+
+
+def classes_of(table: Table, column: Column, rows: Mask | slice = slice(None)) -> list[Value]:
     """The values that occur in a column, in its own order."""
-    values = column_values(table, column.name)
+    values = column_values(table, column.name)[rows]
     if column.kind == "numeric":
         return cast(list[Value], np.unique(values[is_known(values)]).tolist())
     return [column.levels[code] for code in np.flatnonzero(np.bincount(values[values >= 0]))]

@@ -121,6 +121,8 @@ def type_cells(
         notices += merges
     elif kind != "date" or (values := read_dates(cells, known)) is None:
         values = cells.as_text(known)
+        if kind == "identifier" and known.sum() == cells.count(known):
+            column = replace(column, unique_in=len(values))
         if kind == "date":
             notices.append("Left the dates as written, since no single reading of them is sure.")
     return values, replace(column, notices=tuple(notices))

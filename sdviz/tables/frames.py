@@ -39,10 +39,11 @@ def as_table(frame: pd.DataFrame) -> Table:
         else:
             typed.append(_retyped(name, values, before))
             unchanged = False
+    bag = schema.bag if schema.bag in names else None
     if not unchanged:
         # Copies, so that a later edit of either frame cannot show in the other.
-        return assemble([(array.copy(), c) for array, c in typed], frame.index, schema.notices)
-    frame.attrs["sdviz"] = schema = Schema(tuple(column for _, column in typed), schema.notices)
+        return assemble([(array.copy(), c) for array, c in typed], frame.index, schema.notices, bag)
+    frame.attrs["sdviz"] = schema = Schema(tuple(c for _, c in typed), schema.notices, bag)
     return Table(frame, schema)
 
 
@@ -59,9 +60,11 @@ def column_names(frame: pd.DataFrame) -> list[str]:
     return names
 
 
-def assemble(typed: Sequence[Typed], index: "pd.Index[Any]", notices: Iterable[str]) -> Table:
+def assemble(
+    typed: Sequence[Typed], index: "pd.Index[Any]", notices: Iterable[str], bag: str | None = None
+) -> Table:
     frame = pd.DataFrame({column.name: values for values, column in typed}, index, copy=False)
-    frame.attrs["sdviz"] = schema = Schema(tuple(column for _, column in typed), tuple(notices))
+    frame.attrs["sdviz"] = schema = Schema(tuple(c for _, c in typed), tuple(notices), bag)
     return Table(frame, schema)
 
 

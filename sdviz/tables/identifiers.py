@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sdviz.tables.cells import Cells, Mask, matching
+from sdviz.tables.schema import Table
 
 FEW_LEVELS = 20
 # In fewer rows than this, ordinary categories are often all different.
@@ -23,6 +24,11 @@ _IF_MANY = re.compile(
 )
 _IF_COUNTING = re.compile(
     r"|row(?: ?(?:names?|no|nr|num|number))?|unnamed \d+|index|idx|no|nr|number|obs|case|record"
+)
+# Unlike a record or a sample, of which one patient may have many.
+_PATIENT = re.compile(
+    r"(?:patient|pat|pt|subject|subj|participant|person|nhs)"
+    r"(?: ?(?:id|no|nr|num|number|identifier))?|mrn|ssn|usubjid|pid"
 )
 _DATE = re.compile(r"(?:.* )?(?:date|datum|dob)(?: .*)?")
 
@@ -62,3 +68,21 @@ def is_digit_code(cells: Cells, known: Mask) -> bool:
     if not (known & matching(cells.texts, r"0[0-9]+|[0-9]{17,}")).any():
         return False
     return bool(matching(cells.texts, "[0-9]+")[known].all())
+
+
+def repeating_identifier(table: Table) -> tuple[str, int] | None:
+    """An identifier that several rows share, and the number of its different values.
+
+    Where a column is named like a patient's number, only that is asked: postcodes repeat too.
+    Among several, the one with the most values is taken.
+    """
+    columns = [column for column in table.schema.columns if column.kind == "identifier"]
+    personal = [column for column in columns if _PATIENT.fullmatch(_words(column.name))]
+    repeating = []
+    for column in personal or columns:
+        # Counting all-different values is the slow case, and typing has already done it.
+        if column.unique_in != len(table.frame):
+            values = table.frame[column.name]
+            if (distinct := values.nunique()) < values.count():
+                repeating.append((column.name, distinct))
+    return max(repeating, key=lambda found: found[1], default=None)

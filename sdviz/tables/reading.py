@@ -21,7 +21,7 @@ from sdviz.tables.header import SAMPLE_ROWS
 from sdviz.tables.layout import find_table
 from sdviz.tables.numerals import THREE_DECIMALS
 from sdviz.tables.options import ReadOptions, for_columns
-from sdviz.tables.schema import Schema, Table
+from sdviz.tables.schema import Table
 
 
 @dataclass
@@ -109,9 +109,7 @@ def relabelled(table: Table, options: ReadOptions) -> Table:
         )
         for c in table.schema.columns
     )
-    frame = table.frame.copy(deep=False)
-    frame.attrs["sdviz"] = schema = Schema(columns, table.schema.notices)
-    return Table(frame, schema)
+    return table.with_schema(replace(table.schema, columns=columns))
 
 
 def _read(data: bytes, name: str, options: ReadOptions, glimpse: Glimpse) -> Table:

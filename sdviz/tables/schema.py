@@ -1,6 +1,6 @@
 """What a DataFrame cannot say about its columns, and the pair of the two."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
 
@@ -18,6 +18,7 @@ class Column:
     `levels` lists a nominal column's values in the order of its category codes, and `ordered`
     says that this order means something. A cell such as `<0.5` is stored just below
     `lower_limit`, and `>90` just above `upper_limit`; no cut-off may lie beyond a limit.
+    `unique_in` is the length of the table in which an identifier was seen never to repeat.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Column:
     lower_limit: float | None = None
     upper_limit: float | None = None
     notices: tuple[str, ...] = ()
+    unique_in: int | None = field(default=None, compare=False)
 
     @property
     def analysable(self) -> bool:
@@ -44,11 +46,14 @@ class Column:
 class Schema(dict[str, object]):
     """The columns in table order. `notices` are the changes that concern no single column.
 
+    `bag` is the column whose values name the bags, where the table itself says so.
+
     It is an empty dict as well, since `DataFrame.to_parquet` fails on `attrs` that are not JSON.
     """
 
     columns: tuple[Column, ...]
     notices: tuple[str, ...] = ()
+    bag: str | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Column]:
@@ -78,3 +83,9 @@ class Table:
 
     frame: pd.DataFrame
     schema: Schema
+
+    def with_schema(self, schema: Schema) -> "Table":
+        """The same cells, described anew."""
+        frame = self.frame.copy(deep=False)
+        frame.attrs["sdviz"] = schema
+        return Table(frame, schema)
