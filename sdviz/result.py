@@ -44,8 +44,9 @@ class Result:
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each subgroup."""
-        return pd.DataFrame([subgroup.to_dict() for subgroup in self], columns=["rule", *FIGURES])
+        """One row for each subgroup. Fuzzy rules have a `label` column too."""
+        names = ["rule", *["label"] * any(subgroup.label for subgroup in self), *FIGURES]
+        return pd.DataFrame([subgroup.to_dict() for subgroup in self], columns=names)
 
     def __repr__(self) -> str:
         exactness = {True: " The search was exact.", False: " The search was heuristic.", None: ""}
@@ -63,7 +64,7 @@ class Result:
                 formats.number(group.quality),
                 formats.p_value(group.log_p_adjusted),
                 group.verdict.partition(":")[0],
-                str(group.rule),
+                f"{group.rule}  ({group.label})" if group.label else str(group.rule),
             ]
             for group in self
         ]
@@ -82,7 +83,8 @@ def ranked(findings: Findings, settings: Settings) -> Result:
     notices = []
     if not subgroups:
         notices.append(
-            f"No rule covers at least {settings.min_tp_for(census):,} {census.positive_name} and "
+            findings.why_empty
+            or f"No rule covers at least {settings.min_tp_for(census):,} {census.positive_name} and "
             "leaves someone out. Lower the least TP, or add attributes."
         )
     elif not any(subgroup.confirmed for subgroup in subgroups):
@@ -91,4 +93,4 @@ def ranked(findings: Findings, settings: Settings) -> Result:
         )
     if findings.is_fallback:
         notices.append("In no rule does every condition earn its place; these are the best few.")
-    return Result(tuple(subgroups), census, findings.exact, tuple(notices))
+    return Result(tuple(subgroups), census, findings.exact, (*notices, *findings.notices))

@@ -1,7 +1,7 @@
 """A rule with its counts and its verdict."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sdviz.core.cohort import Census, Cohort
 from sdviz.core.measures import Measure
@@ -15,7 +15,10 @@ EMPTY = "Not estimable: the rule covers nobody"
 
 @dataclass(frozen=True)
 class Subgroup:
-    """`known_positives` and `known_negatives` are the units with all the rule's columns known."""
+    """`known_positives` and `known_negatives` are the units with all the rule's columns known.
+
+    `label` holds a fuzzy rule's words. What is counted, and compared, is always `rule`.
+    """
 
     rule: Rule
     tp: int
@@ -25,6 +28,7 @@ class Subgroup:
     known_positives: int
     known_negatives: int
     census: Census
+    label: str = field(default="", compare=False)
 
     @property
     def size(self) -> int:
@@ -71,6 +75,7 @@ class Subgroup:
     def to_dict(self) -> dict[str, object]:
         return {
             "rule": str(self.rule),
+            "label": self.label,
             **{name: getattr(self, name) for name in FIGURES},
             "conditions": [condition.to_dict() for condition in self.rule.conditions],
         }

@@ -41,9 +41,21 @@ def _popcount(typing: Any, word: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _add_pair_counts(
-    typing: Any, mask: Any, a: Any, s: Any, b: Any, t: Any, words: Any, out: Any, at: Any
+    typing: Any,
+    mask: Any,
+    a: Any,
+    s: Any,
+    b: Any,
+    t: Any,
+    words: Any,
+    out: Any,
+    at: Any,
+    guards: Any,
 ) -> Any:
     """out[*at, i, j] += popcount(mask & a[s, :, i] & b[t, :, j]) over range(*words).
+
+    Unless `guards` is None, bags with a covered row are counted, and `words` is a whole side.
+    Adding 1 to each of a bag's rows carries into its guard bit if any of them was set.
 
     Written in LLVM's portable vector type because numba does not keep eight vector sums in
     registers. LLVM lowers it to whatever the processor has.
@@ -71,19 +83,31 @@ def _add_pair_counts(
         start, stop = cgutils.unpack_tuple(builder, args[5])
         rows = [lanes(6, *cgutils.unpack_tuple(builder, args[7]), word(i)) for i in range(LANES)]
         sums = [cgutils.alloca_once_value(builder, builder.load(row, align=8)) for row in rows]
+        carries = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
+
+        def covered_bags(bits: Any, guard: Any, carry: Any) -> Any:
+            ones = builder.not_(guard)
+            total = builder.add(builder.add(bits, ones), builder.load(carry))
+            overflow = builder.or_(bits, builder.and_(ones, builder.not_(total)))
+            builder.store(builder.lshr(overflow, vector([63] * LANES)), carry)
+            return builder.and_(total, guard)
+
         with cgutils.for_range(builder, stop, start=start) as loop:
             w = loop.index
             right = builder.and_(
                 builder.load(lanes(3, args[4], w), align=8), repeated(address(0, w))
             )
+            guard = None if guards == types.none else repeated(address(8, w))
             for i, total in enumerate(sums):
                 both = builder.and_(right, repeated(address(1, args[2], w, word(i))))
+                if guard is not None:
+                    both = covered_bags(both, guard, carries[i])
                 builder.store(builder.add(builder.load(total), builder.call(ctpop, [both])), total)
         for row, total in zip(rows, sums, strict=True):
             builder.store(builder.load(total), row, align=8)
 
     pair = types.UniTuple(types.int64, 2)
-    return types.void(mask, a, types.int64, b, types.int64, pair, out, pair), generate
+    return types.void(mask, a, types.int64, b, types.int64, pair, out, pair, guards), generate
 
 
 @kernel
@@ -163,7 +187,7 @@ def _count_strip(
 ) -> None:
     """out[side, k, i, j] = units in mask & a[s, :, i] & b[among[k], :, j]."""
     _, guards, _, least = layout
-    bits = np.empty(len(mask) if least else 0, np.uint64)
+    bits = np.empty(len(mask) if least > 1 else 0, np.uint64)
     for side in range(2):
         first, last = _side(layout, side)
         out[side, : len(among)] = 0
@@ -171,7 +195,11 @@ def _count_strip(
             for start in range(first, last, _BLOCK):
                 words = (start, min(start + _BLOCK, last))
                 for k in range(len(among)):
-                    _add_pair_counts(mask, a, s, b, among[k], words, out, (side, k))
+                    _add_pair_counts(mask, a, s, b, among[k], words, out, (side, k), None)
+            continue
+        if least == 1:
+            for k in range(len(among)):
+                _add_pair_counts(mask, a, s, b, among[k], (first, last), out, (side, k), guards)
             continue
         for k in range(len(among)):
             for pair in range(LANES * LANES):

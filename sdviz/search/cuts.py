@@ -28,6 +28,11 @@ def cut_offs(values: Floats, counts: Ints, column: Column, cuts: Cuts) -> Floats
         # A value that fills a window gets the gap above it, or else the one below.
         starts = np.minimum(edges[:-1], len(values) - 2)
         low, high = values[starts], values[np.maximum(edges[1:], starts + 1)]
+    return cuts_between(low, high, values, column)
+
+
+def cuts_between(low: Floats, high: Floats, values: Floats, column: Column) -> Floats:
+    """A round cut-off in each [low, high) that the detection limits allow."""
     if column.lower_limit is not None:
         low = np.maximum(low, column.lower_limit)
     if column.upper_limit is not None:
@@ -36,7 +41,7 @@ def cut_offs(values: Floats, counts: Ints, column: Column, cuts: Cuts) -> Floats
 
 
 @kernel
-def _roundest(low: float, high: float) -> float:
+def roundest(low: float, high: float) -> float:
     """The number with the fewest digits in [low, high): by preference a 5, then the middlemost."""
     if low <= 0 < high:
         return 0.0
@@ -63,7 +68,7 @@ def _round_cuts(low: Floats, high: Floats, values: Floats) -> Floats:
     count = above = 0
     for i in range(len(low)):
         if low[i] < high[i]:
-            cut = _roundest(low[i], high[i])
+            cut = roundest(low[i], high[i])
             if values[above] <= cut:
                 cuts[count] = cut
                 count += 1

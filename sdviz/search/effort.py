@@ -43,6 +43,11 @@ def beam_cost(conditions: int, count_cost: int, settings: Settings) -> float:
     return settings.depth * settings.width * conditions * (count_cost + 1_000)
 
 
+def evolution_cost(rules: int, count_cost: int, settings: Settings) -> float:
+    """Rules are bred in Python and counted one by one."""
+    return rules * (1e6 + settings.depth * count_cost * SCALAR_COST)
+
+
 def relevance_cost(conditions: int) -> int:
     """Algorithm SD's filter compares all pairs of conditions."""
     return conditions**2 * 4 * SCALAR_COST
@@ -65,4 +70,4 @@ def _conditions(index: BitIndex, changed: Settings, settings: Settings) -> int:
     if changed.cuts == settings.cuts or not isinstance(changed.cuts, int):
         return len(index)
     most = 2 * changed.cuts
-    return sum(len(s) if s.cuts is None else min(len(s), most) for s in index.spaces)
+    return sum(len(s) if s.cuts is None or s.intervals else min(len(s), most) for s in index.spaces)

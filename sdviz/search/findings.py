@@ -1,7 +1,8 @@
 """What a search leaves behind: a pool of rules with all that ranking needs, and no rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from sdviz.core.measures import Measure
 from sdviz.core.rule import Rule
 from sdviz.core.significance import log_p
 from sdviz.core.subgroup import Subgroup
-from sdviz.search.index import BitIndex, Counted, lengths, tie_breaks, without
+from sdviz.search.fuzzy import Labels
+from sdviz.search.index import BitIndex, Counted, tie_breaks, without
 
 # A condition earns its place by removing this share of the units, with a p below this.
 LEAST_REMOVED = 0.05
@@ -24,24 +26,48 @@ _INSIDE, _RICHER_ODDS = 0.9, 1.5
 _FALLBACK_COUNT = 5
 
 
+class FrontRule(NamedTuple):
+    """The subgroup's `quality` is its normalised unusualness."""
+
+    subgroup: Subgroup
+    fuzzy_confidence: float
+
+
+@dataclass(frozen=True)
+class Pareto:
+    """A fuzzy search's last front, and the labels of each numeric column used in it.
+
+    Only the rules whose fuzzy confidence is above `min_confidence` are listed.
+    """
+
+    front: tuple[FrontRule, ...]
+    labels: dict[str, Labels]
+    min_confidence: float
+
+
 @dataclass(frozen=True, eq=False)
 class Findings:
     """Rules are in tie-break order. Rows of `counts` are TP, FP, known Pos and known Neg.
 
     `earned` marks rules whose every condition earns its place, and `overlapping` holds a packed
     row of bits for each rule. Both are None unless the list is to be distinct. Every rule
-    begins with the conditions in `start`.
+    begins with the conditions in `start`. `conditions` gives what each number in `rules` is printed
+    as, and `words` its fuzzy wording. `why_empty` is the method's own reason, should it list none.
     """
 
     census: Census
     exact: bool
-    conditions: dict[int, Condition]
+    conditions: dict[int, tuple[Condition, ...]]
     rules: Ints
     counts: Ints
     log_p_adjusted: Floats
     earned: Mask | None = None
     overlapping: np.ndarray[tuple[int, ...], np.dtype[np.uint8]] | None = None
     start: tuple[Condition, ...] = ()
+    words: dict[int, str] = field(default_factory=dict)
+    pareto: Pareto | None = None
+    notices: tuple[str, ...] = ()
+    why_empty: str = ""
 
     @property
     def is_fallback(self) -> bool:
@@ -69,8 +95,13 @@ class Findings:
         qualities = self._qualities(measure)
         return self._subgroup(int(qualities.argmax()), qualities.max()) if len(qualities) else None
 
+    def every(self, measure: Measure) -> list[Subgroup]:
+        """All the rules of the pool, unranked."""
+        return [self._subgroup(i, quality) for i, quality in enumerate(self._qualities(measure))]
+
     def rule(self, i: int) -> Rule:
-        return Rule((*self.start, *(self.conditions[c] for c in self.rules[i].tolist() if c >= 0)))
+        selectors = (self.conditions[c] for c in self.rules[i].tolist() if c >= 0)
+        return Rule(sum(selectors, self.start))
 
     def _qualities(self, measure: Measure) -> Floats:
         return measure(self.counts[0], self.counts[1], self.census.positives, self.census.negatives)
@@ -78,24 +109,45 @@ class Findings:
     def _subgroup(self, i: int, quality: float) -> Subgroup:
         tp, fp, pos, neg = self.counts[:, i].tolist()
         log_p_adjusted = float(self.log_p_adjusted[i])
-        return Subgroup(self.rule(i), tp, fp, float(quality), log_p_adjusted, pos, neg, self.census)
+        label = " AND ".join(self.words[c] for c in self.rules[i].tolist() if c in self.words)
+        return Subgroup(
+            self.rule(i), tp, fp, float(quality), log_p_adjusted, pos, neg, self.census, label
+        )
 
 
-def collect(index: BitIndex, found: Counted, exact: bool, distinct: bool) -> Findings:
-    """Drop idle conditions and repeated rules, and test what remains."""
+def collect(
+    index: BitIndex, found: Counted, exact: bool, distinct: bool, depth: int | None = None
+) -> Findings:
+    """Drop idle conditions and repeated rules, and test what remains.
+
+    `depth` is that of the search, where it is not the width of the rules.
+    """
     index.workers.progress.report("Testing the groups", 0.0)
     rules = _distinct_rows(index.simplified(_distinct_rows(found.rules)))
     tally = index.tally(rules, index.known[rules])
     counts = np.array([side.sum(axis=1) for side in tally])
+    selectors = {c: index.selector(c) for c in set(rules.ravel().tolist()) - {-1}}
+    printed = [sum(len(selectors[c]) for c in rule if c >= 0) for rule in rules.tolist()]
     return Findings(
         index.cohort.census,
         exact,
-        {c: index.condition(c) for c in set(rules.ravel().tolist()) - {-1}},
+        selectors,
         rules,
         counts,
-        index.cohort.log_p_adjusted(tally, lengths(rules).tolist(), rules.shape[1]),
+        index.cohort.log_p_adjusted(tally, printed, depth or rules.shape[1]),
         _earned(index, rules) if distinct else None,
         np.packbits(_overlapping(index, rules, counts[0], counts[1]), axis=1) if distinct else None,
+    )
+
+
+def too_unsure(kind: str, limit: float, confidences: list[float]) -> str:
+    """Why a search lists nothing, if it is that none of these confidences is above the limit."""
+    if not confidences or max(confidences) > limit:
+        return ""
+    return (
+        f"No rule found has a {kind} above {limit:g}; the highest is "
+        f"{math.floor(max(confidences) * 100) / 100:g}. Lower the minimum confidence, or use "
+        "another method."
     )
 
 

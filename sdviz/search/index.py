@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sdviz.core.arrays import Bits, Floats, Ints
+from sdviz.core.arrays import Bits, Floats, Ints, Mask
 from sdviz.core.cohort import Cohort
 from sdviz.core.condition import Condition
 from sdviz.core.significance import Tally
 from sdviz.search.counting import LANES, Layout, count_pairs, count_rules, pack_rules
+from sdviz.search.settings import Settings
 from sdviz.search.space import ColumnSpace
 from sdviz.search.work import Workers
 
 # Scalar code costs this many vector word operations a word.
 SCALAR_COST = 30
+# Turning rows into bags in vector code costs this many.
+_CARRY_COST = 4
 
 
 class Counted(NamedTuple):
@@ -71,9 +74,26 @@ class BitIndex:
         """Word operations to count one candidate."""
         return count_cost(self.cohort)
 
-    def condition(self, number: int) -> Condition:
+    def locate(self, number: int) -> tuple[ColumnSpace, int]:
+        """A condition's column, and its number there."""
         column = int(self.starts.searchsorted(number, "right")) - 1
-        return self.spaces[column].condition(number - self.starts[column])
+        return self.spaces[column], int(number - self.starts[column])
+
+    def condition(self, number: int) -> Condition:
+        """For an index without intervals; `selector` serves any."""
+        (condition,) = self.selector(number)
+        return condition
+
+    def selector(self, number: int) -> tuple[Condition, ...]:
+        space, i = self.locate(number)
+        return space.selector(i)
+
+    def reportable(self, found: Counted, settings: Settings) -> Mask:
+        return self.selective(found) & (found.tp >= settings.min_tp_for(self.cohort.census))
+
+    def selective(self, found: Counted) -> Mask:
+        """Rules that have a condition and leave someone out."""
+        return (lengths(found.rules) > 0) & (found.tp + found.fp < sum(self.totals))
 
     def count(self, rules: Ints) -> Ints:
         """TP and FP of each rule, as two rows."""
@@ -106,6 +126,24 @@ class BitIndex:
         flat = Layout(np.full(split, ~np.uint64(0)), self.layout.guards, split, 0)
         shared: Ints = self._cross(flat, packed, len(rules), packed, len(rules))[0]
         return shared
+
+    def covers(self, rules: Ints) -> Bits:
+        """A row of words for each rule, with one bit set for each unit that it covers."""
+        words = self.tiles.shape[1]
+        packed = self._pack(rules, words, as_units=True)
+        return packed.transpose(0, 2, 1).reshape(-1, words)[: len(rules)]
+
+    def covered_positives(self, rules: Ints) -> Mask:
+        """For each positive unit, whether any of the rules covers it."""
+        split = self.layout.split
+        union = np.bitwise_or.reduce(self._pack(rules, split, as_units=True), axis=(0, 2))
+        units = (self.layout.guards if self.layout.least else self.layout.everyone)[:split]
+        covered, is_unit = (
+            np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool)
+            for bits in (union, units)
+        )
+        of_units: Mask = covered[is_unit]
+        return of_units
 
     def batches(self, count: int) -> list[slice]:
         """Split parents into lots that keep `refine` within a bounded memory."""
@@ -150,6 +188,8 @@ def count_cost(cohort: Cohort) -> int:
     if cohort.bags is None:
         return len(cohort.positive) // 64 + 30
     words = (len(cohort.bags) + len(cohort.positive)) // 64 + 2
+    if cohort.min_instances == 1:
+        return words * _CARRY_COST + 30
     return words * SCALAR_COST * (1 + cohort.min_instances)
 
 
@@ -158,6 +198,15 @@ def without(rules: Ints, place: int) -> Ints:
     shorter = np.full_like(rules, -1)
     shorter[:, :place], shorter[:, place:-1] = rules[:, :place], rules[:, place + 1 :]
     return shorter
+
+
+def in_order(numbers: Ints, width: int) -> Ints:
+    """Rules of this width, from rows that hold condition numbers and -1 in any order."""
+    rules = np.full((len(numbers), width), -1)
+    # Read as unsigned, -1 sorts last.
+    ascending = np.sort(numbers.astype(np.int64).view(np.uint64), axis=1)[:, :width]
+    rules[:, : ascending.shape[1]] = ascending.view(np.int64)
+    return rules
 
 
 def lengths(rules: Ints) -> Ints:

@@ -1,5 +1,7 @@
 """Building the bit index of a cohort."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sdviz.core.arrays import Bits, Ints, Mask
@@ -25,6 +27,21 @@ def build_index(
     workers: Workers,
     within: Mask | None = None,
 ) -> BitIndex:
+    """An index of thresholds and levels."""
+
+    def space_of(name: str) -> ColumnSpace:
+        return column_space(cohort, name, cuts, negations, min_tp)
+
+    return index_spaces(cohort, space_of, negations, workers, within)
+
+
+def index_spaces(
+    cohort: Cohort,
+    space_of: Callable[[str], ColumnSpace],
+    negations: bool,
+    workers: Workers,
+    within: Mask | None,
+) -> BitIndex:
     """Given `within`, only those rows of the table are ever covered, and value sets are added."""
     if not cohort.columns:
         raise SdvizError(
@@ -34,13 +51,13 @@ def build_index(
     slots, layout = _arrange(cohort, within)
     cost = len(slots) * len(cohort.columns) * _ROW_COST
 
-    def space_of(name: str) -> ColumnSpace:
-        space = column_space(cohort, name, cuts, negations, min_tp)
+    def whole_space(name: str) -> ColumnSpace:
+        space = space_of(name)
         if within is None or space.column.kind != "nominal":
             return space
         return space.with_sets(value_sets(cohort, space.column, within, negations), cohort)
 
-    spaces = workers.map(space_of, cohort.columns, cost)
+    spaces = workers.map(whole_space, cohort.columns, cost)
     spaces = [space for space in spaces if len(space)]
     sizes = np.array([len(space) for space in spaces], dtype=np.int64)
     gaps = np.array([space.has_gaps for space in spaces], dtype=bool)

@@ -12,13 +12,16 @@ from sdviz.core.measures import Measure
 from sdviz.errors import SdvizError, suggestion
 from sdviz.search.admission import relevant_conditions
 from sdviz.search.beam import Beam, grow
-from sdviz.search.effort import Cost, beam_cost, relevance_cost, require_patience
+from sdviz.search.cgba import cgba
+from sdviz.search.effort import Cost, beam_cost, evolution_cost, relevance_cost, require_patience
 from sdviz.search.exhaustive import exhaustive_cost, top_k
 from sdviz.search.findings import Findings, collect
 from sdviz.search.guided import guided
 from sdviz.search.index import BitIndex, Counted
-from sdviz.search.indexing import build_index
-from sdviz.search.settings import DEFAULT_CUTS, Settings
+from sdviz.search.indexing import index_spaces
+from sdviz.search.nmeef import nmeef
+from sdviz.search.settings import Settings
+from sdviz.search.space import ColumnSpace, chosen_space, fuzzy_space, threshold_space
 from sdviz.search.within import search_within, start_rule
 from sdviz.search.work import Progress, Workers
 
@@ -28,28 +31,54 @@ _DISTINCT_POOL = 1_000
 
 @dataclass(frozen=True)
 class Method:
-    """`search` returns rules and whether they are provably the best."""
+    """`space` gives the conditions that `search` may use on one column."""
 
     title: str
-    search: Callable[[BitIndex, Settings], tuple[Counted, bool]]
+    search: Callable[[BitIndex, Settings], Findings]
     cost: Cost
     serves_every_measure: bool = False
+    space: Callable[[Cohort, str, Settings], ColumnSpace] = chosen_space
+
+    @property
+    def discretises(self) -> bool:
+        """Whether the `discretise` setting applies."""
+        return self.space is chosen_space
 
 
 def run(
     cohort: Cohort, settings: Settings, progress: Progress | None = None, threads: int | None = None
 ) -> Findings:
     method = method_named(settings.method)
-    cuts, min_tp = settings.cuts or DEFAULT_CUTS, settings.min_tp_for(cohort.census)
     start = start_rule(cohort, settings)
     within = None if start is None else start.holds(cohort.table)
     with Workers(progress, threads) as workers:
-        index = build_index(cohort, cuts, settings.negations, min_tp, workers, within)
+        index = index_spaces(
+            cohort,
+            lambda name: method.space(cohort, name, settings),
+            settings.negations,
+            workers,
+            within,
+        )
         require_patience(index, settings, method.cost)
-        if start is not None:
-            return search_within(index, start, settings)
-        found, exact = method.search(index, settings)
-        return collect(index, found, exact, settings.lists_distinct)
+        if start is None:
+            findings = method.search(index, settings)
+        else:
+            findings = search_within(index, start, settings)
+    if method.discretises and settings.discretise != "cuts" and _nothing_was_cut(index):
+        notice = (
+            f"The {settings.discretise} discretisation found no cut in any numeric attribute, so "
+            "no interval was searched. Use cut-offs instead."
+        )
+        return replace(findings, notices=(notice,))
+    return findings
+
+
+def _nothing_was_cut(index: BitIndex) -> bool:
+    cohort = index.cohort
+    unused = set(cohort.columns) - {space.column.name for space in index.spaces}
+    return not any(space.intervals for space in index.spaces) and any(
+        cohort.schema.column(name).kind == "numeric" for name in unused
+    )
 
 
 def method_named(name: str) -> Method:
@@ -105,14 +134,37 @@ def _sdmap(index: BitIndex, settings: Settings) -> tuple[Counted, bool]:
     return top_k(index, settings.depth, min_tp, measure, k), True
 
 
+def _tested(
+    search: Callable[[BitIndex, Settings], tuple[Counted, bool]],
+) -> Callable[[BitIndex, Settings], Findings]:
+    """For a search that returns rules and whether they are provably the best."""
+    return lambda index, settings: collect(index, *search(index, settings), settings.lists_distinct)
+
+
 METHODS = {
     # The guided sweep has some twenty beams, and counts each refinement in three ways.
     "guided": Method(
-        "Guided", guided, lambda *size: 60 * beam_cost(*size), serves_every_measure=True
+        "Guided", _tested(guided), lambda *size: 60 * beam_cost(*size), serves_every_measure=True
     ),
-    "sd": Method("Algorithm SD", _sd, lambda m, each, s: relevance_cost(m) + beam_cost(m, each, s)),
-    "beam": Method("Plain beam", _beam, beam_cost),
+    "sd": Method(
+        "Algorithm SD", _tested(_sd), lambda m, each, s: relevance_cost(m) + beam_cost(m, each, s)
+    ),
+    "beam": Method("Plain beam", _tested(_beam), beam_cost),
     "sdmap": Method(
-        "Exhaustive top k", _sdmap, lambda m, each, s: exhaustive_cost(m, s.depth, each)
+        "Exhaustive top k", _tested(_sdmap), lambda m, each, s: exhaustive_cost(m, s.depth, each)
+    ),
+    "cgba": Method(
+        "Evolved intervals (CGBA-SD style)",
+        cgba,
+        lambda m, each, s: evolution_cost(s.population * s.generations, each, s),
+        serves_every_measure=True,
+        space=threshold_space,
+    ),
+    "nmeef": Method(
+        "Fuzzy rules (NMEEF-SD)",
+        nmeef,
+        lambda m, each, s: evolution_cost(s.evaluations, each, s),
+        serves_every_measure=True,
+        space=fuzzy_space,
     ),
 }

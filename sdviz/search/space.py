@@ -8,8 +8,10 @@ from sdviz.core.arrays import Floats, Ints, Values
 from sdviz.core.cohort import Cohort
 from sdviz.core.compiled import kernel
 from sdviz.core.condition import Condition, Op
-from sdviz.search.cuts import cut_offs
-from sdviz.search.settings import Cuts
+from sdviz.search.cuts import cut_offs, cuts_between
+from sdviz.search.discretise import equal_frequency_gaps, fayyad_irani_gaps
+from sdviz.search.fuzzy import Labels, fit_labels
+from sdviz.search.settings import DEFAULT_CUTS, Cuts, Settings
 from sdviz.tables.schema import Column
 
 # `!=` is offered for this many of a column's commonest levels. Beyond them it removes under 3%.
@@ -26,7 +28,8 @@ class ColumnSpace:
     The column's values fall into numbered bins: between `cuts`, or one for each level. Condition
     i compares the bin number with `bins[i]` by `OPS[ops[i]]`, and `points[bins[i]]` is the value
     that it is written with. `shares[i]` is the share of known rows that meet it. For `IN`,
-    `bins[i]` is a row of `sets`, which lists level codes padded with -1.
+    `bins[i]` is a row of `sets`, which lists level codes padded with -1. With `intervals`, each
+    condition is one bin between the cuts, and `labels` are the bins' fuzzy labels if they have any.
     """
 
     column: Column
@@ -37,6 +40,8 @@ class ColumnSpace:
     shares: Floats
     has_gaps: bool
     sets: Ints = field(default_factory=lambda: np.empty((0, 0), np.int64))
+    intervals: bool = False
+    labels: Labels | None = None
 
     def __len__(self) -> int:
         return len(self.ops)
@@ -52,6 +57,17 @@ class ColumnSpace:
         point = self.points[self.bins[i]]
         value = point if isinstance(point, str) else float(point)
         return Condition(self.column.name, OPS[self.ops[i]], value)
+
+    def selector(self, i: int) -> tuple[Condition, ...]:
+        """Condition i as it is printed: an interval has a bound on each side that is not open."""
+        if not self.intervals:
+            return (self.condition(i),)
+        bounds: tuple[tuple[Op, int], ...] = ((">", i - 1), ("<=", i))
+        return tuple(
+            Condition(self.column.name, op, float(self.points[at]))
+            for op, at in bounds
+            if 0 <= at < len(self.points)
+        )
 
     def with_sets(self, sets: list[tuple[int, ...]], cohort: Cohort) -> "ColumnSpace":
         """The same with an `IN` condition for each set of level codes, after all others."""
@@ -76,16 +92,69 @@ class ColumnSpace:
         return values if self.cuts is None else bin_numbers(values, self.cuts)
 
 
+def threshold_space(cohort: Cohort, name: str, settings: Settings) -> ColumnSpace:
+    cuts, min_tp = settings.cuts or DEFAULT_CUTS, settings.min_tp_for(cohort.census)
+    return column_space(cohort, name, cuts, settings.negations, min_tp)
+
+
+def chosen_space(cohort: Cohort, name: str, settings: Settings) -> ColumnSpace:
+    """Thresholds or intervals, as `settings.discretise` says."""
+    if settings.discretise == "cuts":
+        return threshold_space(cohort, name, settings)
+    column = cohort.schema.column(name)
+    values, counts = cohort.distinct(name)
+    if not _is_continuous(column, values):
+        return threshold_space(cohort, name, settings)
+    if settings.discretise == "equal-frequency":
+        gaps = equal_frequency_gaps(counts, settings.bins)
+    else:
+        positive = cohort.positive if cohort.bags is None else cohort.positive[cohort.bags]
+        # Missing values sort last, beyond every count.
+        upto = np.sort(cohort.values(name)[positive]).searchsorted(values, "right")
+        gaps = fayyad_irani_gaps(np.diff(upto, prepend=0), counts)
+    edges = cuts_between(values[gaps], values[gaps + 1], values, column)
+    return _interval_space(cohort, column, edges, values, counts)
+
+
+def fuzzy_space(cohort: Cohort, name: str, settings: Settings) -> ColumnSpace:
+    """The range in which each fuzzy label is the strongest, or else each level."""
+    column = cohort.schema.column(name)
+    values, counts = cohort.distinct(name)
+    if not _is_continuous(column, values):
+        return threshold_space(cohort, name, replace(settings, negations=False))
+    labels = fit_labels(values, column, settings.fuzzy_labels)
+    edges = np.array(labels.cuts if labels else ())
+    return replace(_interval_space(cohort, column, edges, values, counts), labels=labels)
+
+
+def _interval_space(
+    cohort: Cohort, column: Column, edges: Floats, values: Floats, counts: Ints
+) -> ColumnSpace:
+    bins = np.arange(len(edges) + 1 if len(edges) else 0)
+    rows = np.bincount(edges.searchsorted(values), counts, len(bins))[bins]
+    shares, gaps = rows / max(counts.sum(), 1), _has_gaps(cohort, counts)
+    ops = np.full(len(bins), EQUAL)
+    return ColumnSpace(column, edges, edges, ops, bins, shares, gaps, intervals=True)
+
+
+def _is_continuous(column: Column, values: Values) -> bool:
+    """A numeric column of two exact values is treated as two levels."""
+    censored = column.lower_limit is not None or column.upper_limit is not None
+    return column.kind == "numeric" and (len(values) != 2 or censored)
+
+
+def _has_gaps(cohort: Cohort, counts: Ints) -> bool:
+    return int(counts.sum()) < len(cohort.positive if cohort.bags is None else cohort.bags)
+
+
 def column_space(
     cohort: Cohort, name: str, cuts: Cuts, negations: bool, min_tp: int
 ) -> ColumnSpace:
     column = cohort.schema.column(name)
     values, counts = cohort.distinct(name)
-    known = int(counts.sum())
-    gaps = known < len(cohort.positive if cohort.bags is None else cohort.bags)
-    censored = column.lower_limit is not None or column.upper_limit is not None
+    known, gaps = int(counts.sum()), _has_gaps(cohort, counts)
 
-    if column.kind == "numeric" and (len(values) != 2 or censored):
+    if _is_continuous(column, values):
         edges = cut_offs(values, counts, column, cuts)
         bins, ops = np.divmod(np.arange(2 * len(edges)), 2)
         below = counts.cumsum()[values.searchsorted(edges, "right") - 1][bins] / max(known, 1)
