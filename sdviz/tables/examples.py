@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
@@ -14,7 +14,7 @@ from sdviz.tables.options import ReadOptions
 from sdviz.tables.reading import read_file
 from sdviz.tables.schema import Table
 
-EXAMPLES = ("heart",)
+EXAMPLES = ("heart", "musk")
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,13 @@ class Dataset:
     target: str
     positive: str
     stages: tuple[Stage, ...]
-    stage: Stage
+    stage: Stage | None
+    bag: str | None = None
 
     @cached_property
     def table(self) -> Table:
-        return read_file(self.path, self.reading)
+        table = read_file(self.path, self.reading)
+        return table.with_schema(replace(table.schema, bag=self.bag))
 
 
 def bundled(folder: str) -> Path:
@@ -60,7 +62,7 @@ def bundled(folder: str) -> Path:
 
 
 def example(name: str = "heart") -> pd.DataFrame:
-    """A bundled table, with its units and display names."""
+    """A bundled table, with its units, display names and bag column."""
     return example_dataset(name).table.frame
 
 
@@ -68,7 +70,7 @@ def example_dataset(name: str = "heart") -> Dataset:
     if name not in EXAMPLES:
         raise SdvizError(f"There is no example '{name}'. {suggestion(name, EXAMPLES)}")
     about = json.loads((bundled("data") / f"{name}.json").read_text(encoding="utf-8"))
-    stages = cumulative_stages((stage["title"], stage["adds"]) for stage in about["stages"])
+    stages = cumulative_stages((step["title"], step["adds"]) for step in about.get("stages", ()))
     return Dataset(
         about["title"],
         about["credit"],
@@ -77,5 +79,6 @@ def example_dataset(name: str = "heart") -> Dataset:
         about["target"],
         about["positive"],
         stages,
-        next(stage for stage in stages if stage.name == about["stage"]),
+        next((stage for stage in stages if stage.name == about["stage"]), None),
+        about.get("bag"),
     )

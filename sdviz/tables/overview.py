@@ -30,7 +30,12 @@ class Overview:
             for column in self.table.schema.columns
         ]
         notices = list(self.table.schema.notices)
-        return {"rows": len(self.table.frame), "columns": columns, "notices": notices}
+        return {
+            "rows": len(self.table.frame),
+            "columns": columns,
+            "bag": self.table.schema.bag,
+            "notices": notices,
+        }
 
     def __repr__(self) -> str:
         columns = self.table.schema.columns

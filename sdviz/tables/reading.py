@@ -138,8 +138,8 @@ def _read(data: bytes, name: str, options: ReadOptions, glimpse: Glimpse) -> Tab
     if name.endswith(".arff") or re.search(rb"(?im)^@relation\s", data[:65536]):
         from sdviz.tables.formats.weka import read_arff
 
-        frame, notices = read_arff(data, options.encoding)
-        return _from_frame(frame, options, notices)
+        frame, notices, bag = read_arff(data, options.encoding)
+        return _from_frame(frame, options, notices, bag=bag)
     from sdviz.tables.formats.delimited import read_delimited
 
     grid, separator, notices = read_delimited(data, options)
@@ -189,6 +189,7 @@ def _from_frame(
     options: ReadOptions,
     notices: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
+    bag: str | None = None,
 ) -> Table:
     if frame.empty:
         raise SdvizError("The table has no rows of data. Export it again, with its rows.")
@@ -196,8 +197,10 @@ def _from_frame(
         raise SdvizError("This format has no header row or rows to skip. Leave those options out.")
     frame.columns = column_names(frame.rename(columns=tidy))
     options = for_columns(options, list(frame.columns))
+    if bag is not None:
+        options = replace(options, kinds={bag: "identifier", **options.kinds})
     typed = [type_series(str(name), values, options) for name, values in frame.items()]
-    return _described(typed, notices, {}, labels or {})
+    return _described(typed, notices, {}, labels or {}, bag)
 
 
 def _described(
@@ -205,10 +208,11 @@ def _described(
     notices: Sequence[str],
     units: Mapping[str, str],
     labels: Mapping[str, str],
+    bag: str | None = None,
 ) -> Table:
     """Add the file's units and labels."""
     described = [
         (values, replace(c, unit=units.get(c.name) or c.unit, label=labels.get(c.name, "")))
         for values, c in typed
     ]
-    return assemble(described, pd.RangeIndex(len(typed[0][0])), notices)
+    return assemble(described, pd.RangeIndex(len(typed[0][0])), notices, bag)
