@@ -1,12 +1,13 @@
 """How two sides of a cohort, and the groups within them, spread over one attribute."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sdviz.analysis.bins import Bins, Span
 from sdviz.core.arrays import Floats, Ints, Mask, Values
+from sdviz.core.bags import commonest, summary_word
 from sdviz.core.cohort import Cohort
 from sdviz.core.condition import Condition
 from sdviz.core.parsing import analysable_column, read_value
@@ -44,13 +45,20 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
-    """`bins` is None where the attribute is nominal, and each label is then a level."""
+    """`bins` is None where the attribute is nominal, and each label is then a level.
+
+    `summary` is the word for the one value by which a bag is counted, such as "highest". It is
+    empty for rows. `split_by` is the title of the column that gives the sides, if one does.
+    """
 
     column: Column
     bins: Bins | None
     labels: tuple[str, ...]
     above: Side
     below: Side
+    unit: str = "row"
+    summary: str = ""
+    split_by: str = ""
 
     @property
     def edges(self) -> Floats:
@@ -58,14 +66,19 @@ class Distribution:
 
     @property
     def note(self) -> str:
-        """Who is left out for lack of a value, if anyone."""
-        missing = [f"{s.missing:,} {s.name}" for s in (self.above, self.below) if s.missing]
-        if not missing:
-            return ""
-        return (
-            f"Not shown, for lack of {self.column.title}: {' and '.join(missing)}. "
-            "Percentages are of those shown."
-        )
+        """How bags are counted, and who is left out for lack of a value."""
+        notes = []
+        if self.summary:
+            side = f", on the side of its commonest {self.split_by}" * bool(self.split_by)
+            notes.append(
+                f"Each bag is counted once, at its {self.summary} {self.column.title}{side}."
+            )
+        if missing := [f"{s.missing:,} {s.name}" for s in (self.above, self.below) if s.missing]:
+            notes.append(
+                f"Not shown, for lack of {self.column.title}: {' and '.join(missing)}. "
+                "Percentages are of those shown."
+            )
+        return " ".join(notes)
 
 
 def distribution(
@@ -74,10 +87,30 @@ def distribution(
     rules: Sequence[Rule] = (),
     width: float | None = None,
     split: Split | None = None,
+    summary: str = "max",
 ) -> Distribution:
-    """Count each unit once. A `width` that does not suit the column gives way to the default."""
-    column = analysable_column(cohort.schema, attribute)
-    values = cohort.unit_values(column.name)
+    """Count each unit once. A `width` that does not suit the column gives way to the default.
+
+    A bag is counted at the `max`, `min` or `mean` of its known numbers, or at its commonest level.
+    """
+    column, word = analysable_column(cohort.schema, attribute), summary_word(summary)
+    spread = spread_of(
+        cohort, column, cohort.unit_values(column.name, summary), rules, width, split
+    )
+    if cohort.bags is None:
+        return spread
+    return replace(spread, summary=word if column.kind == "numeric" else "commonest")
+
+
+def spread_of(
+    cohort: Cohort,
+    column: Column,
+    values: Values,
+    rules: Sequence[Rule] = (),
+    width: float | None = None,
+    split: Split | None = None,
+) -> Distribution:
+    """The distribution of any value that each unit has."""
     bins = None
     if column.kind == "numeric":
         span = Span.of(values)
@@ -100,7 +133,8 @@ def distribution(
         Side(name, everyone[i, 1:], tuple(group[i, 1:] for group in groups), int(everyone[i, 0]))
         for i, name in enumerate((above_name, below_name))
     ]
-    return Distribution(column, bins, labels, *sides)
+    split_by = cohort.schema.column(split.column).title if split else ""
+    return Distribution(column, bins, labels, sides[0], sides[1], cohort.census.unit, "", split_by)
 
 
 def _levels(column: Column, codes: Values) -> tuple[tuple[str, ...], Ints]:
@@ -124,7 +158,9 @@ def _sides(cohort: Cohort, split: Split | None) -> list[tuple[str, Mask]]:
     pair = read_value(column, split.above), read_value(column, split.below)
     if pair[0] == pair[1]:
         raise SdvizError("Choose two different values to stand above and below the axis.")
-    values = cohort.unit_values(column.name)
+    values = cohort.values(column.name)
+    if cohort.bags is not None:
+        values = commonest(values, cohort.bags)
     return [
         (class_name(column, v), Condition(column.name, "=", v).holds(values, column)) for v in pair
     ]

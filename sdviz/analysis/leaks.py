@@ -29,13 +29,29 @@ def find_leaks(cohort: Cohort) -> list[Leak]:
     # Evenly spaced units from each side, so that a rare outcome keeps all of its own.
     sides = [np.flatnonzero(side) for side in (cohort.positive, ~cohort.positive)]
     sample = np.concatenate([side[:: 1 + 2 * len(side) // _MOST_UNITS] for side in sides])
-    positive, leaks = cohort.positive[sample], []
+    leaks = []
     for name in cohort.columns:
-        values = cohort.unit_values(name)
-        reason = _one_sided(cohort, is_known(values)) or _separates(values[sample], positive)
+        values = cohort.unit_values(name, "mean")
+        reason = _one_sided(cohort, is_known(values)) or _separates(cohort, values, sample)
+        # One row can give a bag away. But a larger bag reaches further by chance alone.
+        for extreme in () if reason else _extremes(cohort, name):
+            reason = reason or _separates(cohort, extreme, sample, by_size=True)
         if reason:
             leaks.append(Leak(name, reason))
     return leaks
+
+
+def _extremes(cohort: Cohort, name: str) -> list[Values]:
+    """Each bag's highest and lowest number, or the level in it that is rarest in the cohort."""
+    if cohort.bags is None or not cohort.has_repeats:
+        return []
+    if cohort.schema.column(name).kind == "numeric":
+        return [cohort.unit_values(name, "max"), cohort.unit_values(name, "min")]
+    codes = cohort.values(name)
+    rarity = np.argsort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable"))
+    rarest = np.full(len(cohort.positive), -1)
+    np.maximum.at(rarest, cohort.bags, np.append(rarity, -1)[codes])
+    return [rarest]
 
 
 def _one_sided(cohort: Cohort, known: Mask) -> str:
@@ -53,7 +69,8 @@ def _one_sided(cohort: Cohort, known: Mask) -> str:
     return ""
 
 
-def _separates(values: Values, positive: Mask) -> str:
+def _separates(cohort: Cohort, values: Values, sample: Ints, by_size: bool = False) -> str:
+    values, positive = values[sample], cohort.positive[sample]
     pos, neg = int(positive.sum()), int((~positive).sum())
     groups = _groups(values)
     tp, fp = (
@@ -69,9 +86,14 @@ def _separates(values: Values, positive: Mask) -> str:
         chosen[1:] = rank <= below.argmax() if below.max() > above.max() else rank > above.argmax()
     found, included = int(tp[chosen].sum()), int(fp[chosen].sum())
     right = (found / pos + 1 - included / neg) / 2
-    if right >= _NEARLY_ALL and _beyond_chance(found, included, pos, neg):
-        return f"it alone tells the two sides apart {formats.percent(right)} of the time"
-    return ""
+    if right < _NEARLY_ALL or not _beyond_chance(found, included, pos, neg):
+        return ""
+    if by_size:
+        covered, among = np.zeros((2, len(cohort.positive)), dtype=bool)
+        covered[sample], among[sample] = chosen[groups], True
+        if log_p(cohort.tally_among(covered, among))[0] >= _MOST_LOG_P:
+            return ""
+    return f"it alone tells the two sides apart {formats.percent(right)} of the time"
 
 
 def _groups(values: Values) -> Ints:

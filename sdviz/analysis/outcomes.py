@@ -1,12 +1,10 @@
 """The columns that could be an outcome, a first guess at it, and the count at each step."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from sdviz.core.cohort import make_cohort
 from sdviz.core.condition import Condition, column_values, is_known
-from sdviz.core.question import Question, classes_of
+from sdviz.core.question import Question, classes_of, population
 from sdviz.core.rule import Rule, value_text
 from sdviz.errors import SdvizError
 from sdviz.tables.schema import Table
@@ -69,9 +67,9 @@ def middle_value(table: Table, name: str) -> float:
 
 
 def count_at_each_step(table: Table, question: Question) -> dict[str, int]:
-    """Rows read, rows lost for each reason, and rows analysed."""
+    """Rows read, rows lost for each reason, rows analysed, and the bags that those make."""
     census = make_cohort(table, question).census
-    outside = make_cohort(table, replace(question, negative=None)).census.outside
+    outside = int(np.count_nonzero(~population(table, question)))
     steps = {
         "Read": len(table.frame),
         "Outside the population": outside,
@@ -79,4 +77,7 @@ def count_at_each_step(table: Table, question: Question) -> dict[str, int]:
     }
     if question.negative is not None:
         steps["In another class"] = census.outside - outside
-    return steps | {"Analysed": len(table.frame) - census.outside - census.excluded}
+    steps["Analysed"] = len(table.frame) - census.outside - census.excluded
+    if census.unit == "bag":
+        steps["Bags"] = census.positives + census.negatives
+    return steps

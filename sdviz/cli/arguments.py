@@ -77,15 +77,22 @@ def _add_search(parser: ArgumentParser) -> None:
     )
     add("--seed", type=int, help="for all that is drawn at random (default 0)")
     add("--discretise", metavar="HOW", help="cuts (default), fayyad-irani or equal-frequency")
-    add("--bins", type=int, metavar="N", help="intervals a column, for equal-frequency")
+    add(
+        "--bins", type=int, metavar="N", help="intervals a column, for equal-frequency (default 10)"
+    )
 
     add = parser.add_argument_group("the evolutionary methods, cgba and nmeef").add_argument
-    add("--population", type=int, metavar="N", help="rules in a generation")
-    add("--generations", type=int, metavar="N", help="how long cgba runs")
-    add("--evaluations", type=int, metavar="N", help="how long nmeef runs")
-    add("--fuzzy-labels", type=int, metavar="N", help="3, 5 or 7 labels a column, for nmeef")
-    add("--min-confidence", type=float, metavar="SHARE", help="least confidence of a rule, 0 to 1")
-    add("--min-support", type=float, metavar="SHARE", help="least support of a rule, 0 to 1")
+    add("--population", type=int, metavar="N", help="rules in a generation (default 50)")
+    add("--generations", type=int, metavar="N", help="how long cgba runs (default 100)")
+    add("--evaluations", type=int, metavar="N", help="how long nmeef runs (default 10000)")
+    add(
+        "--fuzzy-labels",
+        type=int,
+        metavar="N",
+        help="3 (default), 5 or 7 labels a column, for nmeef",
+    )
+    add("--min-confidence", type=float, metavar="SHARE", help="least TP / (TP + FP), below 1")
+    add("--min-support", type=float, metavar="SHARE", help="least TP / all patients, below 1")
 
 
 def _add_question(parser: ArgumentParser) -> None:

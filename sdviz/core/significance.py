@@ -25,17 +25,27 @@ class Tally(NamedTuple):
 
 def log_p(tally: Tally) -> Floats:
     """One-sided p for too many positives: Fisher's in one stratum, Mantel-Haenszel in several."""
-    tp, fp, pos, neg = (np.asarray(counts, dtype=np.float64) for counts in tally)
-    if tp.shape[1] == 1:
-        return _log_fisher(tp.ravel(), fp.ravel(), pos.ravel(), neg.ravel())
+    if np.shape(tally.tp)[1] == 1:
+        return _log_fisher(*(np.asarray(counts, dtype=np.float64).ravel() for counts in tally))
     from scipy.special import log_ndtr  # slow to import, and only bags need it
 
+    z = mantel_haenszel_z(tally, continuity=0.5, undefined=-np.inf)
+    logs: Floats = log_ndtr(-z)
+    return logs
+
+
+def mantel_haenszel_z(tally: Tally, continuity: float = 0.0, undefined: float = 0.0) -> Floats:
+    """Positives covered beyond those expected within strata, in standard deviations.
+
+    It is `undefined` where no stratum has both sides and both covered and uncovered units.
+    """
+    tp, fp, pos, neg = (np.asarray(counts, dtype=np.float64) for counts in tally)
     size, total = tp + fp, np.maximum(pos + neg, 1)
     excess = (tp - size * pos / total).sum(axis=1)
     spread = size * (total - size) * pos * neg / (total**2 * np.maximum(total - 1, 1))
     variance = spread.sum(axis=1)
-    z = (excess - 0.5) / np.sqrt(np.where(variance > 0, variance, 1))
-    return np.where(variance > 0, log_ndtr(-z), 0.0)
+    z = (excess - continuity) / np.sqrt(np.where(variance > 0, variance, 1))
+    return np.where(variance > 0, z, undefined)
 
 
 def log_rules_tried(writable: int, length: int, depth: int) -> float:

@@ -44,15 +44,17 @@ def mirrored_figure(
             )
 
     title = f"{column.title} ({column.unit})" if column.unit else column.title
+    if spread.summary:
+        title += f", {spread.summary} in each bag"
+    units = "bags" if spread.unit == "bag" else "patients"
+    shares = "% of each side's bags" if spread.unit == "bag" else "% of each side"
     return theme.figure(
         traces,
         f"Distribution over {column.title}",
         [spread.note],
         picked,
         xaxis=theme.axis(escape(title), **_attribute_axis(spread)),
-        yaxis=theme.axis(
-            "% of each side" if percent else "patients", **_count_axis(reach[0], reach[1], percent)
-        ),
+        yaxis=theme.axis(shares if percent else units, **_count_axis(reach[0], reach[1], percent)),
         annotations=[
             _side_label(f"▲ {spread.above.name}", 1),
             _side_label(f"▼ {spread.below.name}", 0),
