@@ -13,7 +13,7 @@ import numpy as np
 
 from sdviz.core.arrays import Floats, Mask
 from sdviz.search.examples import Examples, generator
-from sdviz.search.findings import Findings, collect, too_unsure
+from sdviz.search.findings import Findings, collect, why_none_listed
 from sdviz.search.index import BitIndex, Counted, in_order
 from sdviz.search.settings import Settings
 from sdviz.search.space import ABOVE, AT_MOST, EQUAL
@@ -58,7 +58,7 @@ def cgba(index: BitIndex, settings: Settings) -> Findings:
         every = breeder.counted([rule.genes for rule in tuned])
         every = every.take(np.flatnonzero(index.reportable(every, settings)))
         confidences = _confidence(every).tolist()
-        why_empty = too_unsure("confidence", breeder.limit, confidences)
+        why_empty = why_none_listed("confidence", breeder.limit, confidences)
     findings = collect(index, found, False, settings.lists_distinct, settings.depth)
     return replace(findings, why_empty=why_empty)
 

@@ -140,9 +140,14 @@ def collect(
     )
 
 
-def too_unsure(kind: str, limit: float, confidences: list[float]) -> str:
-    """Why a search lists nothing, if it is that none of these confidences is above the limit."""
-    if not confidences or max(confidences) > limit:
+def why_none_listed(kind: str, limit: float, confidences: list[float]) -> str:
+    """Why an evolutionary search lists nothing, given the confidences of its usable rules."""
+    if not confidences:
+        return (
+            "The search ended with no rule that reaches the least TP and leaves someone out. "
+            "Lower the least TP, or use another method."
+        )
+    if max(confidences) > limit:
         return ""
     return (
         f"No rule found has a {kind} above {limit:g}; the highest is "

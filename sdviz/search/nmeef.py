@@ -12,7 +12,7 @@ from sdviz.core.arrays import Floats, Ints, Mask
 from sdviz.core.measures import normalised_wracc
 from sdviz.core.rule import Rule
 from sdviz.search.examples import Examples, generator
-from sdviz.search.findings import Findings, FrontRule, Pareto, collect, too_unsure
+from sdviz.search.findings import Findings, FrontRule, Pareto, collect, why_none_listed
 from sdviz.search.fuzzy import fuzzy_confidence
 from sdviz.search.index import BitIndex, Counted, in_order
 from sdviz.search.pareto import crowding_distances, front_numbers
@@ -49,7 +49,7 @@ def nmeef(index: BitIndex, settings: Settings) -> Findings:
         collect(index, listed, False, settings.lists_distinct),
         words=words,
         pareto=pareto,
-        why_empty=too_unsure("fuzzy confidence", limit, confidences),
+        why_empty=why_none_listed("fuzzy confidence", limit, confidences) if len(index) else "",
     )
 
 
