@@ -95,8 +95,7 @@ def _bound_counts(cohort: Cohort, column: Column, usable: Mask) -> tuple[list[Co
 def _by_stratum(cohort: Cohort, units: Ints, bins: Ints, count: int) -> Ints:
     """The units in each bin, shaped (positive or negative, bin, stratum)."""
     shape = (2, count, len(cohort.strata))
-    stratum = np.argmax(cohort.strata, axis=0)[units]
-    cells = (~cohort.positive[units] * count + bins) * shape[2] + stratum
+    cells = (~cohort.positive[units] * count + bins) * shape[2] + cohort.stratum[units]
     return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
 
 

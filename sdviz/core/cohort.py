@@ -18,6 +18,9 @@ from sdviz.core.significance import Tally, log_p, log_rules_tried
 from sdviz.errors import SdvizError
 from sdviz.tables.schema import Schema, Table
 
+_BAGS_IN_STRATUM = 40
+_MOST_STRATA = 50
+
 
 @dataclass(frozen=True)
 class Census:
@@ -178,13 +181,23 @@ class Cohort:
         return np.ones(len(self.positive), np.int8) if self.bags is None else np.bincount(self.bags)
 
     @cached_property
-    def strata(self) -> list[Mask]:
-        """Units of like size, by quintile. A larger bag has more chances to meet any rule."""
+    def stratum(self) -> Ints:
+        """Each unit's band of like size. A larger bag has more chances to meet any rule.
+
+        The bands are quintiles, and finer in a large cohort: there, the difference in size that
+        remains within a quintile is enough to confirm noise.
+        """
+        count = len(self.positive)
         if self.bags is None:
-            return [np.ones(len(self.positive), dtype=bool)]
+            return np.zeros(count, np.int8)
+        bands = min(max(5, count // _BAGS_IN_STRATUM), _MOST_STRATA)
         rank = pd.Series(self.sizes).rank().to_numpy() - 0.5
-        quintile = (5 * rank / len(rank)).astype(int)
-        return [quintile == q for q in np.unique(quintile)]
+        return np.unique((bands * rank / count).astype(int), return_inverse=True)[1]
+
+    @cached_property
+    def strata(self) -> list[Mask]:
+        """The units in each stratum."""
+        return [self.stratum == each for each in range(self.stratum.max() + 1)]
 
     def tally(self, rule: Rule) -> Tally:
         """Count the rule among the units for which all its columns are known."""

@@ -125,6 +125,12 @@ def test_more_visits_alone_make_no_supporting_factor(exceptions):
     assert found <= 0.05 * 40 * 4
 
 
+def test_a_large_cohort_is_not_fooled_by_the_sizes_within_a_quintile():
+    table = noise(np.random.default_rng(0).geometric(np.repeat([1 / 12, 1 / 3], 10_000)))
+    assert sdviz.factors(table, "x > 6", "y", 1, bag="who").supporting == ()
+    assert not any(group.confirmed for group in sdviz.mine(table, "y", 1, bag="who", depth=2))
+
+
 @pytest.mark.parametrize("least", [1, 2])
 def test_real_factors_are_found_and_tested_within_sizes(least):
     table = noise(np.tile([3, 6], 100))
