@@ -84,8 +84,8 @@ def ranked(findings: Findings, settings: Settings) -> Result:
     if not subgroups:
         notices.append(
             findings.why_empty
-            or f"No rule covers at least {settings.min_tp_for(census):,} {census.positive_name} and "
-            "leaves someone out. Lower the least TP, or add attributes."
+            or f"No rule covers at least {settings.min_tp_for(census):,} {census.positive_name} "
+            "and leaves someone out. Lower the least TP, or add attributes."
         )
     elif not any(subgroup.confirmed for subgroup in subgroups):
         notices.append(
