@@ -20,10 +20,12 @@ window.dashAgGridComponentFunctions = {
   // A long rule breaks between its conditions, not within one.
   Words({ value }) {
     const h = window.React.createElement;
-    return value.flatMap((phrase, i) => [
+    const label = value.label && h("div", { key: "label", className: "help" }, value.label);
+    const phrases = value.phrases.flatMap((phrase, i) => [
       i ? " " : "",
       h("span", { key: i, className: "phrase" }, i > 0 && h("small", null, "AND "), phrase),
     ]);
+    return [...phrases, label];
   },
 
   Factor({ value }) {

@@ -1,4 +1,4 @@
-// Saving figures, closing popovers, and noticing that the server has gone.
+// Small behaviours that need no server: saving figures, leaving forms, and noticing it has gone.
 (() => {
   const LINE_HEIGHT = 17;
 
@@ -38,6 +38,20 @@
   document.addEventListener("keydown", ({ key, target }) => {
     if (key === "Escape" && !target.closest(".dash-dropdown-content")) closePopovers();
   });
+
+  // What is typed about a column must not be lost for want of a click on Apply.
+  let editing = false;
+  function followEditor({ type, key, target }) {
+    if (target.closest(".dash-dropdown-content")) return;
+    const inside = Boolean(target.closest("#edit-form"));
+    const entered = type === "keydown" && key === "Enter" && target.matches("input");
+    const left = editing && !inside && target.id !== "edit-apply";
+    if (left || (inside && entered)) document.getElementById("edit-apply")?.click();
+    editing = inside;
+  }
+  for (const type of ["pointerdown", "focusin", "keydown"]) {
+    document.addEventListener(type, followEditor, true);
+  }
 
   // Dash says nothing when a request fails, and the old numbers would pass for new ones.
   window.sdvizAnswered = (callback, result) => {

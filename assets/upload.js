@@ -17,9 +17,9 @@
     show(true, message, button("Dismiss", () => show(false)));
   }
 
-  function choose(file) {
+  function choose(file, example) {
     show(false);
-    window.dash_clientside.set_props("chosen-file", { data: { file, at: Date.now() } });
+    window.dash_clientside.set_props("chosen-file", { data: { file, example, at: Date.now() } });
   }
 
   function send(file) {
@@ -47,7 +47,7 @@
 
   document.addEventListener("click", ({ target }) => {
     const wanted = target.closest("[data-open]")?.dataset.open;
-    if (wanted === "example") choose(null);
+    if (wanted && wanted !== "file") choose(null, wanted);
     if (wanted === "file") {
       const input = Object.assign(document.createElement("input"), { type: "file" });
       input.onchange = () => input.files.length && send(input.files[0]);

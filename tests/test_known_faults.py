@@ -25,8 +25,10 @@ def runs_with_a_finding(tables, **question):
 @pytest.mark.parametrize("method", METHODS)
 def test_the_printed_cut_off_is_the_one_counted(method):
     table = pd.DataFrame({"x": [1e-6, 2e-6, 3e-6, 4e-6], "y": [0, 0, 1, 1]})
-    rule = str(sdviz.mine(table, "y", 1, method=method)[0].rule)
-    assert table.eval(rule).tolist() == [False, False, True, True]
+    # Fuzzy labels are fixed beforehand, and the highest of the three holds only the last row.
+    fuzzy = method == "nmeef"
+    rule = str(sdviz.mine(table, "y", 1, method=method, min_tp=1 if fuzzy else None)[0].rule)
+    assert table.eval(rule).tolist() == [False, False, not fuzzy, True]
 
 
 def test_close_cut_offs_have_distinct_labels():
@@ -96,7 +98,8 @@ def test_one_effect_is_one_row(one_strong_effect):
 @pytest.mark.parametrize("method", METHODS)
 def test_no_implied_condition_is_printed(one_strong_effect, method):
     found = sdviz.mine(one_strong_effect, "y", True, method=method, distinct=False, top=50)
-    assert len(found) > 1
+    # The evolutionary methods keep one rule for one effect.
+    assert len(found) > (0 if method in ("cgba", "nmeef") else 1)
     for group in found.to_dict()["subgroups"]:
         for dropped in group["conditions"]:
             others = [c for c in group["conditions"] if c is not dropped]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sdviz.analysis.bins import Bins, Span
+from sdviz.core import formats
 from sdviz.core.arrays import Floats, Ints, Mask, Values
 from sdviz.core.bags import commonest, summary_word
 from sdviz.core.cohort import Cohort
@@ -73,7 +74,9 @@ class Distribution:
             notes.append(
                 f"Each bag is counted once, at its {self.summary} {self.column.title}{side}."
             )
-        if missing := [f"{s.missing:,} {s.name}" for s in (self.above, self.below) if s.missing]:
+        if missing := [
+            formats.count_of(s.missing, s.name) for s in (self.above, self.below) if s.missing
+        ]:
             notes.append(
                 f"Not shown, for lack of {self.column.title}: {' and '.join(missing)}. "
                 "Percentages are of those shown."

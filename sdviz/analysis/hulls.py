@@ -106,10 +106,10 @@ def find_hulls(cohort: Cohort, settings: Settings, progress: Progress | None = N
         exact = None
         if exhaustive_cost(len(index), settings.depth, index.count_cost) <= BUDGET:
             exact = _hull(index, frontier(index, settings.depth, min_tp))
-    return Hulls(by_g, by_c, exact, compare(by_g, by_c, cohort.census), cohort.census, settings)
+    return Hulls(by_g, by_c, exact, compare(by_g, by_c), cohort.census, settings)
 
 
-def compare(by_g: Hull, by_c: Hull, census: Census) -> str:
+def compare(by_g: Hull, by_c: Hull) -> str:
     """One sentence on where each hull is ahead, whichever way that falls."""
     heights = {"q_g": heights_of(by_g), "q_c": heights_of(by_c)}
     leads = []
@@ -120,18 +120,12 @@ def compare(by_g: Hull, by_c: Hull, census: Census) -> str:
             span = " to ".join(f"{fp:,}" for fp in sorted({ahead[0], ahead[-1]}))
             digits = max(1, -math.floor(math.log10(gap[at])))
             more, fewer = (f"{round(heights[n][at], digits):,.12g}" for n in (name, other))
-            leads.append((ahead[0], name, other, span, f"at {at:,}: {more}", fewer))
+            where = f"only at FP {span} ({more} TP against {fewer}, at FP {at:,})"
+            leads.append((ahead[0], name, other, where))
     if not leads:
         return "The q_g and q_c hulls are the same on this data."
-    (_, name, other, span, more, fewer), *rest = sorted(leads)
-    first = (
-        f"{name} is ahead only with {span} {census.negative_name} included "
-        f"({more} {census.positive_name} against {fewer})"
-    )
-    if not rest:
-        return f"{first}, and {other} nowhere."
-    span, more, fewer = rest[0][3:]
-    return f"{first}, and {other} only with {span} ({more} against {fewer})."
+    (_, name, other, where), *rest = sorted(leads)
+    return f"{name} is ahead {where}, and {other} {rest[0][3] if rest else 'nowhere'}."
 
 
 def heights_of(hull: Hull) -> Floats:

@@ -1,12 +1,12 @@
 """A table with a question asked of it. Only this module knows if a unit is a row or a bag."""
 
-import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from sdviz.core import formats
 from sdviz.core.arrays import Floats, Ints, Mask, Values
 from sdviz.core.bags import commonest, group_into_bags, summarised
 from sdviz.core.compiled import kernel
@@ -38,12 +38,14 @@ class Census:
     negative_name: str
     unit: str
 
+    @property
+    def counted(self) -> str:
+        """A heading for a number of units."""
+        return "Bags" if self.unit == "bag" else "Patients"
+
     def __str__(self) -> str:
         sides = ((self.positives, self.positive_name), (self.negatives, self.negative_name))
-        # A name may be a condition: "139 CHD", but "500 with survived = 1".
-        text = ", ".join(
-            f"{n:,} {'with ' * bool(re.search(' [=≠<>≤≥] ', name))}{name}" for n, name in sides
-        )
+        text = ", ".join(formats.count_of(n, name) for n, name in sides)
         if self.unit == "bag":
             text += " (in bags)"
         left_out = (

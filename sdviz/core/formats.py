@@ -1,6 +1,7 @@
 """How numbers are written for people, wherever they appear."""
 
 import math
+import re
 
 
 def percent(share: float | None) -> str:
@@ -23,3 +24,8 @@ def p_value(log_p: float) -> str:
 def number(value: float) -> str:
     """Four significant digits, without an exponent for large values."""
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
+def count_of(count: int, name: str) -> str:
+    """A class's name may be a condition: "139 CHD", but "500 with survived = 1"."""
+    return f"{count:,} {'with ' * bool(re.search(' [=≠<>≤≥] ', name))}{name}"

@@ -55,7 +55,7 @@ def analysable_column(schema: Schema, name: str) -> Column:
 def read_value(column: Column, written: object) -> Value:
     """Match what was typed to the column: 1, 1.0, "1" and True are alike, in any case."""
     text = str(written)
-    number = _number(text)
+    number = _number(text.removesuffix(column.unit) if column.kind == "numeric" else text)
     if column.kind == "numeric":
         if number is None:
             raise SdvizError(f"Column '{column.name}' holds numbers, and '{text}' is not one.")

@@ -5,19 +5,24 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, html
 from dash.development.base_component import Component
 
+from sdviz.analysis.bag_sizes import bag_sizes
 from sdviz.analysis.bins import Span
 from sdviz.analysis.distribution import Split, distribution
+from sdviz.core.bags import SUMMARIES
 from sdviz.core.rule import value_text
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import card, choice, field, graph, options, save_buttons, switches
 from sdviz.errors import SdvizError
+from sdviz.figures.bag_sizes import bag_sizes_figure
 from sdviz.figures.mirrored import mirrored_figure
 from sdviz.figures.theme import Figure, message_figure
 
 _THE_OUTCOME = ""
 _AUTOMATIC = 0
+# In the place of an attribute. No column has an empty name.
+_BAG_SIZE = ""
 
 
 def layout(view: View) -> Component:
@@ -40,6 +45,12 @@ def layout(view: View) -> Component:
             "Bin width",
             choice("bin-width", {_AUTOMATIC: "auto"}),
             "For numbers. Counts are not smoothed.",
+        ),
+        field(
+            "A bag stands at",
+            choice("summary", {k: f"its {v} value" for k, v in SUMMARIES.items()}, "max"),
+            "Each bag is counted once.",
+            id="summary-field",
         ),
         field("Show", switches("show", shows), "Percentages suit a rare outcome."),
     ]
@@ -79,6 +90,15 @@ def register(app: Dash, workspace: Workspace) -> None:
         return [values, values], values[:2] if values else [None, None], not values
 
     @app.callback(
+        output=[Output("attribute", "options"), Output("summary-field", "hidden")],
+        inputs={"held": the_study("question"), "listed": State("attribute", "options")},
+    )
+    def offer_bag_choices(held: Json, listed: list[Json]) -> tuple[list[Json], bool]:
+        rows = workspace.view(study_from(held)).cohort.bags is None
+        columns = [option for option in listed if option["value"] != _BAG_SIZE]
+        return options({} if rows else {_BAG_SIZE: "bag size"}) + columns, rows
+
+    @app.callback(
         output=[
             Output("bin-width", "options"),
             Output("bin-width", "value"),
@@ -87,18 +107,21 @@ def register(app: Dash, workspace: Workspace) -> None:
         inputs={
             "held": the_study("question"),
             "attribute": Input("attribute", "value"),
+            "summary": Input("summary", "value"),
             "width": State("bin-width", "value"),
         },
     )
     def offer_widths(
-        held: Json, attribute: str, width: float | None
+        held: Json, attribute: str, summary: str, width: float | None
     ) -> tuple[list[Any], float | None, bool]:
         cohort = workspace.view(study_from(held)).cohort
-        column = cohort.schema.column(attribute)
-        widths = Span.of(cohort.unit_values(attribute)).widths if column.kind == "numeric" else []
+        column = cohort.schema.by_name.get(attribute)
+        if column is None or column.kind != "numeric":
+            return options({_AUTOMATIC: "auto"}), _AUTOMATIC, True
+        widths = Span.of(cohort.unit_values(attribute, summary)).widths
         labels = {w: f"{value_text(w)} {column.unit}".strip() for w in widths}
         stays = width in widths and "attribute.value" not in ctx.triggered_prop_ids
-        return options({_AUTOMATIC: "auto"} | labels), width if stays else _AUTOMATIC, not widths
+        return options({_AUTOMATIC: "auto"} | labels), width if stays else _AUTOMATIC, False
 
     @app.callback(
         output=[Output("distribution", "figure"), Output("distribution-note", "children")],
@@ -106,19 +129,28 @@ def register(app: Dash, workspace: Workspace) -> None:
             "held": the_study("question", "picks"),
             "attribute": Input("attribute", "value"),
             "width": Input("bin-width", "value"),
+            "summary": Input("summary", "value"),
             "show": Input("show", "value"),
             "sides": [Input(name, "value") for name in ("split", "above", "below")],
         },
     )
     def draw(
-        held: Json, attribute: str, width: float | None, show: list[str], sides: list[str]
+        held: Json,
+        attribute: str,
+        width: float | None,
+        summary: str,
+        show: list[str],
+        sides: list[str],
     ) -> tuple[Figure, str]:
         view = workspace.view(study_from(held))
         split = None if sides[0] == _THE_OUTCOME else Split(*sides)
         try:
+            if attribute == _BAG_SIZE:
+                sizes = bag_sizes(view.cohort)
+                return bag_sizes_figure(sizes, "percent" in show), sizes.sentence
             picked = view.picked
             rules = [group.subgroup.rule for group in picked]
-            spread = distribution(view.cohort, attribute, rules, width, split)
+            spread = distribution(view.cohort, attribute, rules, width, split, summary)
         except SdvizError as error:
             return message_figure(str(error)), ""
         guide = (

@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_prop
 from dash.development.base_component import Component
 
 from sdviz.dashboard import (
+    bag_controls,
     data,
     distribution_panel,
     downloads,
@@ -18,7 +19,7 @@ from sdviz.dashboard import (
 )
 from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
 from sdviz.dashboard.service.workspace import EXAMPLE, NotReady, Workspace
-from sdviz.dashboard.state import Json, go_to, save, study_from, the_study
+from sdviz.dashboard.state import Json, go_to, save, study_from, tell, the_study
 from sdviz.dashboard.widgets import Text, file_buttons
 from sdviz.study import File, Study
 
@@ -55,6 +56,7 @@ def layout() -> Component:
             html.Header(header),
             html.Div(offline, id="offline", className="problem", role="alert"),
             html.Div(problem, id="problem", className="problem", role="alert", hidden=True),
+            html.Div(id="news", className="notice", role="status"),
             html.Div(id="upload", role="status"),
             progress_bar("table"),
             html.Div(html.P("Opening…", className="placeholder"), id="page"),
@@ -66,7 +68,7 @@ def layout() -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     state.register(app)
     downloads.register(app)
-    for part in (*PAGES.values(), question_panel, distribution_panel):
+    for part in (*PAGES.values(), question_panel, bag_controls, distribution_panel):
         part.register(app, workspace)
 
     @app.callback(
@@ -87,7 +89,10 @@ def register(app: Dash, workspace: Workspace) -> None:
         link = parse_qs((search or "").removeprefix("?")).get("table", [EXAMPLE])[0]
         if chosen and ctx.triggered_id == "chosen-file":
             uploaded = chosen["file"] and Study(File(**chosen["file"]))
-            fresh = uploaded or workspace.linked[EXAMPLE]
+            fresh = uploaded or workspace.linked[chosen["example"]]
+            # The link no longer describes this tab, and should open its own file if followed again.
+            set_props("followed", {"data": EXAMPLE})
+            set_props("address", {"search": ""})
         elif saved is None or link != followed:
             fresh = workspace.linked.get(link) or Study(File(link, "This table", ""))
             set_props("followed", {"data": link})
@@ -96,6 +101,10 @@ def register(app: Dash, workspace: Workspace) -> None:
         shelf = (shelf or {}) | ({saved["file"]["name"]: saved} if saved else {})
         earlier = shelf.pop(fresh.file.name, None)
         study = Study.from_dict(earlier).on_file(fresh.file) if earlier else fresh
+        changed = earlier and earlier["file"]["digest"] not in (fresh.file.digest, "")
+        tell(
+            f"Your choices for an earlier {fresh.file.name} were kept. Check them." * bool(changed)
+        )
         set_props("shelf", {"data": shelf})
         set_props("study", {"data": study.to_dict()})
         if chosen or not study.confirmed:

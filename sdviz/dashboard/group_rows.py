@@ -6,7 +6,7 @@ from sdviz.core import formats
 from sdviz.core.cohort import Census
 from sdviz.core.subgroup import CONFIRMED, Subgroup
 from sdviz.dashboard.state import Json
-from sdviz.figures.theme import Picked
+from sdviz.figures.theme import Picked, shortened
 from sdviz.tables.schema import Schema
 
 
@@ -23,6 +23,7 @@ def group_row(group: Subgroup, rank: int | None, picked: Picked | None, schema: 
         and {"name": picked.pick.name, "colour": picked.pick.ticked and picked.colour},
         "rank": rank,
         "words": group.rule.phrases(schema),
+        "described": {"phrases": group.rule.phrases(schema), "label": group.label},
         "size": f"{group.size:,}",
         "share": {"text": formats.percent(group.share), "value": group.share or 0, "base": base},
         "finds": formats.percent(group.sensitivity),
@@ -36,10 +37,13 @@ def group_row(group: Subgroup, rank: int | None, picked: Picked | None, schema: 
 
 def group_columns(census: Census, groups: list[Picked]) -> list[Json]:
     longest_name = min(16, max([2, *(len(group.pick.name) for group in groups)]))
-    positive, negative = census.positive_name, census.negative_name
+    positive, negative = map(shortened, (census.positive_name, census.negative_name))
     base = formats.percent(census.positives / (census.positives + census.negatives))
 
     def column(field: str, name: str, width: int, tip: str, **more: Any) -> Json:
+        # A header wraps, and should do so in three lines at most, between words.
+        needed = 16 + 6.4 * max(*map(len, name.split()), len(name) / 2.4)
+        width = max(width, round(needed))
         return {"field": field, "headerName": name, "width": width, "headerTooltip": tip, **more}
 
     number = {"type": "rightAligned", "tooltipField": "counts"}
@@ -54,9 +58,17 @@ def group_columns(census: Census, groups: list[Picked]) -> list[Json]:
         column(
             "rank", "#", 30, "Rank. A pick without one is not in the list now", type="rightAligned"
         ),
-        column("words", "Subgroup", 0, "Patients who meet every condition", flex=1, minWidth=220)
+        column(
+            "words",
+            "Subgroup",
+            0,
+            "Those who meet every condition",
+            valueGetter={"function": "params.data.described"},
+            flex=1,
+            minWidth=220,
+        )
         | {"wrapText": True, "autoHeight": True, "cellRenderer": "Words", "cellClass": "words"},
-        column("size", "Patients", 68, "How many are in the group", **number),
+        column("size", census.counted, 68, "How many are in the group", **number),
         column(
             "share",
             f"% with {positive} in this table",

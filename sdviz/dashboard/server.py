@@ -13,15 +13,18 @@ from waitress.server import create_server
 
 from sdviz.analysis.outcomes import question_about
 from sdviz.api import mine
-from sdviz.core.question import Question
+from sdviz.core.parsing import analysable_column, has_operator
+from sdviz.core.question import Question, bag_column
 from sdviz.dashboard.access import Gate
 from sdviz.dashboard.factory import create_app
 from sdviz.dashboard.question_panel import as_controls
+from sdviz.dashboard.service.reading import unlabelled
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.errors import SdvizError
+from sdviz.study import Study
 from sdviz.tables.examples import example
 from sdviz.tables.limits import MAX_BYTES
-from sdviz.tables.options import ReadOptions
+from sdviz.tables.options import ReadOptions, for_columns
 from sdviz.tables.reading import file_bytes, read_bytes
 
 DEFAULT_PORT = 8050
@@ -81,25 +84,23 @@ def serve_dashboard(
 
 def _hold(workspace: Workspace, named: NamedFile) -> str:
     """Open the file under a secret id. What is wrong with it is said now, in the terminal."""
-    data = file_bytes(named.path)
-    study = workspace.hold(named.path.name, data, named.reading)
-    (reading,) = workspace.store.readings(study.file)
-    if (opened := reading.opened) is None:
-        read_bytes(data, named.path.name, named.reading)  # raises, naming options and not forms
-    elif named.target is not None:
-        question = Question(named.target, named.positive)
-        if named.positive is None and named.target in opened.classes:
-            question = question_about(opened.table, opened.classes, named.target)
+    name, data = named.path.name, file_bytes(named.path)
+    study = Study(workspace.store.add(name, data, None), named.reading)
+    opened = workspace.hold(study, read_bytes(data, name, unlabelled(named.reading)))
+    for_columns(named.reading, list(opened.schema.by_name))
+    question = Question(named.target or "", named.positive, bag=named.bag)
+    bag_column(opened.schema, question)
+    given = named.positive is not None or has_operator(question.target)
+    if named.target is not None:
+        if not given:
+            column = analysable_column(opened.schema, named.target)
+            guess = question_about(opened.table, opened.classes, column.name)
+            question = replace(guess, bag=named.bag)
         opened.cohort(question)
         question = as_controls(opened, question).question(opened, question)
-        study = replace(
-            study,
-            question=question,
-            confirmed=named.positive is not None or question.positive is None,
-        )
-    elif named.positive is not None:
+    elif given:
         raise SdvizError("--positive needs a --target.")
-    workspace.linked[study.file.id] = study
+    workspace.linked[study.file.id] = replace(study, question=question, confirmed=given)
     return study.file.id
 
 

@@ -16,12 +16,13 @@ Json = dict[str, Any]
 _PARTS = {
     "table": ["file", "reading"],
     "question": ["question", "confirmed", "stages", "refinement", "exploring"],
+    "ignored": ["question.ignore"],
     "settings": ["settings"],
     "picks": ["picks_by_outcome", "focus"],
     "focus": ["focus"],
 }
 _WAKE = f"""(study, ...before) => {json.dumps(list(_PARTS.values()))}.map((fields, i) => {{
-  const now = study && JSON.stringify(fields.map(field => study[field]));
+  const now = study && JSON.stringify(fields.map(f => f.split(".").reduce((a, b) => a[b], study)));
   return !study || now === before[i] ? window.dash_clientside.no_update : now;
 }})"""
 
@@ -66,3 +67,8 @@ def save(before: Study, after: Study) -> None:
 
 def go_to(page: str) -> None:
     set_props("address", {"hash": f"#{page}"})
+
+
+def tell(message: str) -> None:
+    """Show a line under the header, until the outcome is next confirmed."""
+    set_props("news", {"children": message})

@@ -11,6 +11,7 @@ from dash.development.base_component import Component
 from sdviz.core.parsing import RuleError
 from sdviz.errors import SdvizError
 from sdviz.figures.theme import CONFIG
+from sdviz.tables.examples import EXAMPLES
 
 Text = list[str | Component]
 
@@ -72,22 +73,31 @@ def subscripted(text: str) -> Text:
     return [html.Sub(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
 
 
-def text_box(name: str | dict[str, Any], value: str, placeholder: str = "") -> Component:
-    """Its value is sent on Enter or on leaving it. Spell checkers may send text away, so none."""
+def text_box(
+    name: str | dict[str, Any], value: str, placeholder: str = "", live: bool = False
+) -> Component:
+    """Unless `live`, its value is sent on Enter or on leaving it."""
+    # Spell checkers may send the text away.
     return dcc.Input(
-        value, id=name, debounce=True, placeholder=placeholder, autoComplete="off", spellCheck=False
+        value,
+        id=name,
+        debounce=not live,
+        placeholder=placeholder,
+        autoComplete="off",
+        spellCheck=False,
     )
 
 
 def file_buttons() -> Component:
     """The script in the assets opens the file chooser, and takes a file dropped anywhere."""
     upload: dict[str, Any] = {"data-open": "file"}
-    example: dict[str, Any] = {"data-open": "example"}
+    examples: dict[str, dict[str, Any]] = {name: {"data-open": name} for name in EXAMPLES}
+    links = [html.Button(name, className="link", **data) for name, data in examples.items()]
     invitation = [html.B("Open a file"), html.Span("or drop it here", className="help")]
     return html.Div(
         [
             html.Button(invitation, className="drop", **upload),
-            html.Button("Open the heart example", className="link", **example),
+            html.Div(["Examples:", *links], className="buttons"),
         ],
         className="stack",
     )

@@ -11,11 +11,12 @@ from sdviz.tables.schema import Column
 def curve_figure(curve: Curve, column: Column, group: Picked) -> Figure:
     """Each point's `x` is a cut-off, so that a click can set it."""
     census, sign = group.subgroup.census, SYMBOLS.get(curve.condition.op, curve.condition.op)
+    units = census.counted.lower()
     shares = [None if share is None else 100 * share for share in curve.shares]
     hover = [
         escape(f"{column.title} {sign} {value_text(cut)}")
         + "<br>"
-        + escape(f"{size:,} patients, {formats.percent(share)} {census.positive_name}")
+        + escape(f"{size:,} {units}, {formats.percent(share)} {census.positive_name}")
         for cut, size, share in zip(curve.cuts, curve.sizes, curve.shares, strict=True)
     ]
     line = {
@@ -27,7 +28,7 @@ def curve_figure(curve: Curve, column: Column, group: Picked) -> Figure:
     }
     share_title = f"% with {census.positive_name}"
     sizes = line | {
-        "name": "patients in the group",
+        "name": f"{units} in the group",
         "y": curve.sizes,
         "fill": "tozeroy",
         "fillcolor": theme.POPULATION_FILL + "b3",
@@ -62,7 +63,7 @@ def curve_figure(curve: Curve, column: Column, group: Picked) -> Figure:
             escape(f"cut-off: {column.title}{unit} {sign} …"), zeroline=False, **fixed
         ),
         yaxis=theme.axis(
-            "patients",
+            units,
             side="right",
             showgrid=False,
             range=[0, 1.06 * max(*curve.sizes, 1)],

@@ -114,7 +114,8 @@ def _hover(spread: Distribution, side: Side, group: Picked | None, counts: Ints)
 
 def _legend(spread: Distribution, group: int, name: str) -> str:
     shares = [
-        f"{formats.percent(s.share(group))} of {s.name}" for s in (spread.above, spread.below)
+        f"{formats.percent(s.share(group))} of {theme.shortened(s.name)}"
+        for s in (spread.above, spread.below)
     ]
     return f"<b>{escape(name)}</b> {escape(', '.join(shares))}"
 

@@ -64,6 +64,11 @@ def escape(text: str) -> str:
     return html.escape(text, quote=False)
 
 
+def shortened(name: str, most: int = 18) -> str:
+    """For a class's name where it is repeated. It stands in full in the header."""
+    return name if len(name) <= most else f"{name[: most - 7]}…{name[-6:]}"
+
+
 def wrap(text: str, width: int) -> str:
     return "<br>".join(map(escape, textwrap.wrap(text, width)))
 

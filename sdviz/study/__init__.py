@@ -76,7 +76,16 @@ class Study:
     def read_with(self, options: ReadOptions) -> Self:
         rows = [(o.sheet, o.header_row, o.skip_rows, o.separator) for o in (self.reading, options)]
         refinement = self.refinement if rows[0] == rows[1] else self.refinement.without_exclusions()
-        return replace(self, reading=options, refinement=refinement)
+        confirmed = self.confirmed and options.sheet == self.reading.sheet
+        return replace(self, reading=options, refinement=refinement, confirmed=confirmed)
+
+    def with_stages(self, stages: tuple[Stage, ...]) -> Self:
+        """A search at one of the stages follows that stage's new attributes."""
+        ticked = set(self.question.columns or ())
+        for old, new in zip(self.stages, stages, strict=False):
+            if ticked and set(old.columns) == ticked and len(stages) == len(self.stages):
+                return replace(self.asking(columns=new.columns), stages=stages)
+        return replace(self, stages=stages)
 
     def asking(self, **changes: Any) -> Self:
         return replace(self, question=replace(self.question, **changes))

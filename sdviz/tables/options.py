@@ -113,6 +113,18 @@ def for_columns(options: ReadOptions, names: Sequence[str]) -> ReadOptions:
     return replace(options, **keyed)
 
 
+def only_for(options: ReadOptions, names: Iterable[str]) -> ReadOptions:
+    """Without the decisions about other columns."""
+    present = {name.casefold() for name in names}
+    kept: dict[str, Any] = {
+        option: {
+            c: v for c, v in getattr(options, option).items() if c.strip().casefold() in present
+        }
+        for option in PER_COLUMN
+    }
+    return replace(options, **kept)
+
+
 def setting(option: str, value: object, column: str | None = None) -> str:
     """Spell a decision for both the command line and Python, for use in a message."""
     flag = FLAGS.get(option, option.replace("_", "-"))

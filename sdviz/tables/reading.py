@@ -26,10 +26,11 @@ from sdviz.tables.schema import Table
 
 @dataclass
 class Glimpse:
-    """What the reader saw on its way, even if it then stopped: the sheets and the first rows."""
+    """What the reader saw on its way, even if it then stopped: sheets, first rows and columns."""
 
     sheets: list[str] = field(default_factory=list)
     rows: dict[int, list[str]] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
 
 
 def read_table(
@@ -130,16 +131,16 @@ def _read(data: bytes, name: str, options: ReadOptions, glimpse: Glimpse) -> Tab
         from sdviz.tables.formats.labelled import read_labelled
 
         frame, labels = read_labelled(data, "SPSS" if spss else "Stata", options)
-        return _from_frame(frame, options, labels=labels)
+        return _from_frame(frame, options, glimpse, labels=labels)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or name.endswith(".parquet")):
         from sdviz.tables.formats.parquet import read_parquet
 
-        return _from_frame(read_parquet(data), options)
+        return _from_frame(read_parquet(data), options, glimpse)
     if name.endswith(".arff") or re.search(rb"(?im)^@relation\s", data[:65536]):
         from sdviz.tables.formats.weka import read_arff
 
         frame, notices, bag = read_arff(data, options.encoding)
-        return _from_frame(frame, options, notices, bag=bag)
+        return _from_frame(frame, options, glimpse, notices, bag=bag)
     from sdviz.tables.formats.delimited import read_delimited
 
     grid, separator, notices = read_delimited(data, options)
@@ -175,7 +176,8 @@ def _from_grid(
 ) -> Table:
     glimpse.rows = {int(grid.numbers[i]): grid.row(i) for i in range(min(len(grid), SAMPLE_ROWS))}
     layout = find_table(grid, options)
-    options = for_columns(options, list(layout.places))
+    glimpse.columns = list(layout.places)
+    options = for_columns(options, glimpse.columns)
     origin = Origin(grid.numbers[layout.body], grid.row_word, commas_likely)
     typed = [
         type_cells(name, Cells.from_arrow(grid.column(place, layout.body)), options, origin)
@@ -187,6 +189,7 @@ def _from_grid(
 def _from_frame(
     frame: pd.DataFrame,
     options: ReadOptions,
+    glimpse: Glimpse,
     notices: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
     bag: str | None = None,
@@ -196,7 +199,8 @@ def _from_frame(
     if options.skip_rows or options.header_row is not None:
         raise SdvizError("This format has no header row or rows to skip. Leave those options out.")
     frame.columns = column_names(frame.rename(columns=tidy))
-    options = for_columns(options, list(frame.columns))
+    glimpse.columns = list(frame.columns)
+    options = for_columns(options, glimpse.columns)
     if bag is not None:
         options = replace(options, kinds={bag: "identifier", **options.kinds})
     typed = [type_series(str(name), values, options) for name, values in frame.items()]

@@ -60,10 +60,11 @@ class Schema(dict[str, object]):
         return {column.name: column for column in self.columns}
 
     def column(self, name: str) -> Column:
-        """Find a column by its exact name or, failing that, whatever the letter case."""
+        """Find a column by its exact name, or else by its name or display name in any case."""
         if name in self.by_name:
             return self.by_name[name]
         alike = [c for c in self.columns if c.name.casefold() == name.strip().casefold()]
+        alike = alike or [c for c in self.columns if c.title.casefold() == name.strip().casefold()]
         if len(alike) == 1:
             return alike[0]
         raise SdvizError(f"There is no column '{name}'. {suggestion(name, self.by_name)}")

@@ -5,7 +5,6 @@ from scipy.spatial import ConvexHull
 import sdviz
 from sdviz.analysis import hulls
 from sdviz.analysis.hulls import Corner, area_under, compare, heights_of
-from sdviz.core.cohort import Census
 from sdviz.core.convex import upper_hull
 from sdviz.core.measures import Qg
 from tests import oracle
@@ -70,17 +69,15 @@ def test_over_budget_there_is_no_exact_hull_and_it_says_so(heart, monkeypatch):
         (
             [(0, 20), (5, 30)],
             [(0, 10), (5, 30)],
-            "q_g is ahead only with 0 to 4 well included (at 0: 20 ill against 10), "
-            "and q_c nowhere.",
+            "q_g is ahead only at FP 0 to 4 (20 TP against 10, at FP 0), and q_c nowhere.",
         ),
         (
             [(0, 10), (1, 20), (30, 40)],
             [(0, 12), (1, 20)],
-            "q_c is ahead only with 0 well included (at 0: 12 ill against 10), "
-            "and q_g only with 2 to 59 (at 30: 40 against 29.8).",
+            "q_c is ahead only at FP 0 (12 TP against 10, at FP 0), "
+            "and q_g only at FP 2 to 59 (40 TP against 29.8, at FP 30).",
         ),
     ],
 )
 def test_the_sentence_falls_whichever_way_the_hulls_do(by_g, by_c, sentence):
-    census = Census(40, 60, 0, 0, "ill", "well", "row")
-    assert compare(hull_of(*by_g), hull_of(*by_c), census) == sentence
+    assert compare(hull_of(*by_g), hull_of(*by_c)) == sentence

@@ -132,7 +132,7 @@ def test_a_file_can_be_dropped_anywhere(explorer):
         }"""
     )
     assert (steps(explorer.settle())["Read"], explorer.text("#title")) == (3, "größe.csv")
-    assert explorer.click("text=Open the heart example").ready().picks() == picks
+    assert explorer.click("[data-open=heart]").ready().picks() == picks
 
 
 def test_two_browsers_cannot_see_or_disturb_each_others_data(visit, tmp_path):
@@ -169,3 +169,39 @@ def test_a_dropped_table_is_asked_for_again_and_the_work_is_kept(visit, tmp_path
         first.click("#extent label:has-text('Whole')")
         expect(first.page.locator("#page")).to_contain_text("first.csv is no longer in memory")
         assert (first.upload(tmp_path / "first.csv").ready().picks(), first.rows()) == picks
+
+
+def test_column_edits_and_a_bad_question_are_not_lost_by_moving_on(data_page, tmp_path):
+    ward(tmp_path / "ward.csv")
+    page = data_page.upload(tmp_path / "ward.csv")
+    edit(page, "hba1c").page.fill("#edit-missing", "0, 999")
+    edit(page, "age").type("#edit-unit", "years")
+    assert (column(page, "hba1c")["missing"], column(page, "age")["values"]) == (
+        "10",
+        "30 to 89 years",
+    )
+
+    page.page.fill("#where", "agee > 30")
+    assert "Did you mean" in page.click("#confirm").text("#question-problem")
+    assert not page.study()["confirmed"]
+    page.choose("target", "sex").type("#where", "site <= 2")
+    edit(page, "site").choose("edit-kind", "nominal").click("#edit-apply")
+    assert "The population no longer fits" in page.text("#news")
+    assert (page.text("#target"), page.page.input_value("#where")) == ("sex", "")
+
+
+def test_another_file_of_the_same_name_opens_and_says_what_was_kept(data_page, tmp_path):
+    table = ward(tmp_path / "export.csv")
+    page = edit(data_page.upload(tmp_path / "export.csv"), "hba1c").type("#edit-missing", "999")
+    table.drop(columns="hba1c")[:50].to_csv(tmp_path / "export.csv", index=False)
+    assert steps(page.upload(tmp_path / "export.csv"))["Read"] == 50
+    assert "earlier export.csv were kept" in page.text("#news")
+
+
+def test_a_column_left_out_takes_its_picks_out_of_view_and_stays_in_its_stage(explorer):
+    page = edit(explorer.click("#to-data"), "sex").click("text=Leave it out of the search")
+    page.click("#to-explore").ready()
+    assert "C3" not in page.picks()
+    assert "left out: C3" in page.text("#list-notice")
+    page.click("#to-data").type(".stage >> nth=0 >> .dash-input-element", "history")
+    assert "sex" in page.study()["stages"][0]["columns"]

@@ -82,7 +82,7 @@ def test_picks_keep_their_names_across_stages_and_outcomes(explorer, heart, stag
     picks = explorer.picks()
     explorer.click("#stage label:has-text('B')")
     assert listed(explorer) == mined(heart, stages["B"])
-    assert "at 0: 20 CHD against 10" in explorer.text("#hull-sentence")
+    assert "20 TP against 10, at FP 0" in explorer.text("#hull-sentence")
     picks["B1"] = listed(explorer)[0]
     assert explorer.click("#groups [row-index='3'] [col-id=rank]").picks() == picks
 

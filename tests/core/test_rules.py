@@ -20,6 +20,7 @@ def schema(heart_dataset):
     [
         ("age>55 and SEX == Male", "age > 55 AND sex = male"),
         ("age <= 60 AND sex <> male AND age > 50.0", "50 < age <= 60 AND sex != male"),
+        ("resting BP > 140 mm Hg AND age ≤ 55 years", "resting_bp > 140 AND age <= 55"),
         ("60 ≥ age > 50", "50 < age <= 60"),
         ("chest_pain = typical  angina", 'chest_pain = "typical angina"'),
         ("thallium in(normal,fixed defect)", 'thallium IN (normal, "fixed defect")'),

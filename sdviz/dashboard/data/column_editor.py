@@ -1,5 +1,6 @@
 """Changing how one column is read and shown."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +25,7 @@ def chosen_column(opened: Opened, row: Json | None) -> Column:
 
 
 def layout() -> Component:
+    """The script in the assets also presses Apply on Enter, and when the user moves on."""
     apply = html.Button("Apply", id="edit-apply", className="button primary")
     title = html.Span(id="edit-title")
     return card(title, html.Div(id="edit-form", className="body"), tools=[apply], id="editor")
@@ -54,19 +56,22 @@ def _form(column: Column, study: Study) -> list[Component]:
         ),
         field(
             "Missing codes",
-            text_box("edit-missing", codes(study.reading.missing)),
+            text_box("edit-missing", codes(study.reading.missing), live=True),
             "Such as 999; -1.",
         ),
-        field("Display name", text_box("edit-label", column.label), "Shown in its place."),
-        field("Unit", text_box("edit-unit", column.unit), "Such as mmol/L."),
+        field(
+            "Display name", text_box("edit-label", column.label, live=True), "Shown in its place."
+        ),
+        field("Unit", text_box("edit-unit", column.unit, live=True), "Such as mmol/L."),
     ]
     return [
+        dcc.Store(id="edit-column", data={"id": column.name}),
         html.Div(fields, className="columns"),
         switches("edit-flags", flags, on),
         field("Order", html.Div(order, className="order"), "Lowest first.", hidden=not orderable),
         field(
             "Keep as written",
-            text_box("edit-keep", codes(study.reading.keep)),
+            text_box("edit-keep", codes(study.reading.keep), live=True),
             "Real values that were taken for missing, such as NA.",
         ),
     ]
@@ -76,7 +81,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         output=[Output("edit-title", "children"), Output("edit-form", "children")],
         inputs={
-            "held": the_study(),
+            "held": the_study("ignored"),
             "row": Input("chosen-column", "data"),
             "_": Input("editor", "id"),
         },
@@ -108,7 +113,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         inputs={
             "held": the_study(),
             "clicks": Input("edit-apply", "n_clicks"),
-            "row": State("chosen-column", "data"),
+            "row": State("edit-column", "data"),
             "form": {name: State(f"edit-{name}", "value") for name in _FORM},
             "levels": State("edit-levels", "options"),
         },
@@ -130,16 +135,17 @@ def register(app: Dash, workspace: Workspace) -> None:
 def _edited(options: ReadOptions, column: Column, form: Json, levels: list[str]) -> ReadOptions:
     """Record only what differs from the column as it is, so as not to read the file in vain."""
     missing, keep = (
-        [c.strip() for c in (form[name] or "").split(";") if c.strip()]
+        [c.strip() for c in re.split(r";|, ", form[name] or "") if c.strip()]
         for name in ("missing", "keep")
     )
     declared = {fold(tidy(code)) for code in missing}
     ordered = "ordered" in form["flags"] and form["kind"] == "nominal"
-    decided: dict[str, Any] = {
-        "missing": missing,
-        "keep": keep,
-        "levels": [level for level in levels if ordered and fold(level) not in declared],
-    }
+    # A value that is no longer missing comes back at the end of the order.
+    order = [*levels, *options.missing.get(column.name, ())]
+    order = [level for level in order if ordered and fold(tidy(level)) not in declared]
+    decided: dict[str, Any] = {"missing": missing, "keep": keep}
+    if order != list(column.levels) * column.ordered:
+        decided["levels"] = order
     for option, name in (("kinds", "kind"), ("labels", "label"), ("units", "unit")):
         if (value := (form[name] or "").strip()) != getattr(column, name):
             decided[option] = value

@@ -1,6 +1,6 @@
 """Every column with its kind, its spread, its gaps and what was changed in reading it."""
 
-from dash import Dash, Input, Output, html
+from dash import Dash, Input, Output, ctx, html, no_update
 from dash.development.base_component import Component
 
 from sdviz.analysis.profile import Profile
@@ -16,12 +16,12 @@ _WRAPPED = {"wrapText": True, "autoHeight": True, "cellClass": "words"}
 
 def layout() -> Component:
     columns: list[Json] = [
-        {"field": "name", "headerName": "Column", "flex": 3, **_WRAPPED},
+        {"field": "name", "headerName": "Column", "flex": 5, **_WRAPPED},
         {"field": "kind", "headerName": "Kind", "width": 86, **_WRAPPED},
         {"field": "bars", "headerName": "Spread", "width": 92, "cellRenderer": "Bars"},
         {"field": "values", "headerName": "Values", "flex": 4, "tooltipField": "values"},
         {"field": "missing", "headerName": "Missing", "width": 72, "type": "rightAligned"},
-        {"field": "changes", "headerName": "Changes made in reading", "flex": 7, **_WRAPPED},
+        {"field": "changes", "headerName": "Changes made in reading", "flex": 6, **_WRAPPED},
     ]
     marks = {"chosen": "params.data.chosen", "unused": "params.data.unused"}
     listing = grid("column-list", columns, [], "chosen-column", rowClassRules=marks)
@@ -30,22 +30,25 @@ def layout() -> Component:
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        output=Output("column-list", "rowData"),
+        output=[Output("column-list", "rowData"), Output("column-list", "scrollTo")],
         inputs={
             "held": the_study("question"),
             "row": Input("chosen-column", "data"),
             "_": Input("column-list", "id"),
         },
     )
-    def list_columns(held: Json, row: Json | None, _: object) -> list[Json]:
+    def list_columns(held: Json, row: Json | None, _: object) -> tuple[list[Json], object]:
         study = study_from(held)
         opened = workspace.opened(study)
         chosen = chosen_column(opened, row)
-        return [
+        rows = [
             _row(column, opened.profiles[column.name], column.name in study.question.ignore)
             | {"chosen": column is chosen}
             for column in opened.schema.columns
         ]
+        # The page is drawn afresh after each change, and should stay at the changed column.
+        place = {"rowIndex": opened.schema.columns.index(chosen), "rowPosition": "middle"}
+        return rows, no_update if ctx.triggered_id == "chosen-column" else place
 
 
 def _row(column: Column, profile: Profile, left_out: bool) -> Json:

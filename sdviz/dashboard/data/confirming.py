@@ -1,15 +1,18 @@
 """The suggested outcome, the count at each step, columns that give it away, and the go-ahead."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from dash import ALL, Dash, Input, Output, State, ctx, html
 from dash.development.base_component import Component
 
 from sdviz.analysis.outcomes import count_at_each_step, likely_question
+from sdviz.core.question import Question
 from sdviz.dashboard import question_panel
 from sdviz.dashboard.service.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, go_to, save, study_from, the_study
+from sdviz.dashboard.state import Json, go_to, save, study_from, tell, the_study
 from sdviz.errors import SdvizError
 from sdviz.study import Study
 
@@ -24,22 +27,36 @@ def layout(opened: Opened, study: Study) -> list[Component]:
     save(study, asked)
     label = "Explore" if asked.confirmed else "Confirm this outcome"
     return [
-        question_panel.layout(opened, asked.question),
+        question_panel.layout(opened, asked.question, in_full=True),
         html.Table(html.Tbody(id="steps"), className="steps"),
         html.Div(html.Button(label, id="confirm", className="button primary"), className="sticky"),
     ]
 
 
 def _answerable(opened: Opened, study: Study) -> Study:
-    """The study as it is if its question fits the table, and otherwise with a guess to confirm."""
-    try:
-        opened.cohort(study.question)
-        question_panel.as_controls(opened, study.question)
-    except SdvizError:
-        guess = replace(likely_question(opened.table, opened.classes), ignore=study.question.ignore)
-        opened.cohort(guess)
-        return replace(study, question=guess, confirmed=False)
-    return study
+    """The study with as much of its question as fits the table. What was replaced is said."""
+    question, problem = study.question, ""
+    for candidate in _fallbacks(opened, question):
+        try:
+            opened.cohort(candidate)
+            question_panel.as_controls(opened, candidate)
+        except SdvizError as error:
+            problem = problem or str(error)
+            continue
+        if problem and question.target:
+            part = "population" if candidate.target == question.target else "outcome"
+            tell(f"The {part} no longer fits this table, so check the new one. {problem}")
+        return replace(study, question=candidate, confirmed=study.confirmed and not problem)
+    raise SdvizError(problem)
+
+
+def _fallbacks(opened: Opened, question: Question) -> Iterator[Question]:
+    yield question
+    yield replace(question, where=None)
+    guess = replace(likely_question(opened.table, opened.classes), ignore=question.ignore)
+    yield replace(guess, where=question.where, bag=question.bag)
+    yield replace(guess, bag=question.bag)
+    yield replace(guess, bag="")
 
 
 def register(app: Dash, workspace: Workspace) -> None:
@@ -74,11 +91,16 @@ def register(app: Dash, workspace: Workspace) -> None:
         inputs={
             "held": the_study(),
             "clicks": Input("confirm", "n_clicks"),
-            "problem": State("question-problem", "children"),
+            "values": question_panel.controls(State),
         }
     )
-    def confirm(held: Json, clicks: int | None, problem: str | None) -> None:
-        if clicks and not problem:
-            study = study_from(held)
-            save(study, replace(study, confirmed=True))
-            go_to("explore")
+    def confirm(held: Json, clicks: int | None, values: Json) -> None:
+        """It goes by the controls, whose last change may not have been saved yet."""
+        study = study_from(held)
+        # The panel itself says what is wrong with a question.
+        with suppress(SdvizError):
+            if clicks:
+                asked = question_panel.controls_from(values).applied(workspace.opened(study), study)
+                save(study, replace(asked, confirmed=True))
+                tell("")
+                go_to("explore")

@@ -91,10 +91,10 @@ def register(app: Dash, workspace: Workspace) -> None:
         study = study_from(held)
         decisions = {name: (value or "").strip() or None for name, value in form.items()}
         skipped = re.findall(r"[^,;\s]+", form["skip_rows"] or "")
-        # Another sheet has other columns, so what was decided about these no longer applies.
-        kept = study.reading.to_dict() if decisions["sheet"] == study.reading.sheet else {}
         try:
-            options = ReadOptions.from_dict(kept | decisions | {"skip_rows": skipped})
+            options = ReadOptions.from_dict(
+                study.reading.to_dict() | decisions | {"skip_rows": skipped}
+            )
         except SdvizError as error:
             return str(error)
         save(study, study.read_with(options))

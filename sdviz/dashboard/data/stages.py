@@ -23,7 +23,7 @@ def layout(opened: Opened, study: Study) -> Component:
 
 
 def _rows(opened: Opened, study: Study, stages: Sequence[Stage]) -> list[Component]:
-    attributes, rows = opened.attributes(study.question), []
+    attributes, rows = opened.attributes(replace(study.question, ignore=())), []
     earlier: tuple[str, ...] = ()
     for number, stage in enumerate(stages):
         adds = [name for name in stage.columns if name not in earlier and name in attributes]
@@ -74,7 +74,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         if ctx.triggered_id == "stage-add" and len(steps) < _MOST_STAGES:
             steps.append(("", []))
         stages = cumulative_stages(steps)
-        save(study, replace(study, stages=stages))
+        save(study, study.with_stages(stages))
         return (
             no_update
             if len(steps) == len(titles)

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 from sdviz.dashboard import distribution_panel, question_panel
 from sdviz.dashboard.explore import (
     attributes_panel,
+    fuzzy_panel,
     group_list,
     hull_panel,
     picking,
@@ -13,7 +14,7 @@ from sdviz.dashboard.explore import (
     settings_panel,
     together,
 )
-from sdviz.dashboard.service.workspace import EXAMPLE, Workspace
+from sdviz.dashboard.service.workspace import Workspace
 from sdviz.study import Study
 
 _PARTS = (
@@ -24,6 +25,7 @@ _PARTS = (
     group_list,
     hull_panel,
     together,
+    fuzzy_panel,
 )
 
 
@@ -33,10 +35,10 @@ def layout(workspace: Workspace, study: Study) -> Component:
         question_panel.layout(view.opened, study.question),
         attributes_panel.layout(view),
         *settings_panel.layout(view),
-        html.P(workspace.example.credit, className="credit", hidden=study.file.id != EXAMPLE),
+        html.P(workspace.credits.get(study.file.id), className="credit"),
     ]
     plots = html.Div([distribution_panel.layout(view), hull_panel.layout(study)], id="plots")
-    views = html.Main([group_list.layout(), plots], id="explore-views")
+    views = html.Main([group_list.layout(), plots, fuzzy_panel.layout()], id="explore-views")
     return html.Div([html.Aside(controls), views], className="page")
 
 

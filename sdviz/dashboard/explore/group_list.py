@@ -4,7 +4,7 @@ from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from sdviz.core import formats
-from sdviz.dashboard.explore import together
+from sdviz.dashboard.explore import fuzzy_panel, together
 from sdviz.dashboard.explore.sliders import dragged, handles
 from sdviz.dashboard.following import look_again, progress_bar
 from sdviz.dashboard.group_rows import group_columns, group_row
@@ -24,6 +24,7 @@ def layout() -> Component:
         html.Span(id="list-summary", className="help grow"),
         html.Span(id="pick-problem", role="alert"),
         progress_bar("search"),
+        fuzzy_panel.switch(),
         *together.tools(),
     ]
     offers = [
@@ -87,14 +88,11 @@ def register(app: Dash, workspace: Workspace) -> None:
 
 def _warnings(view: View, result: Result) -> list[str]:
     warnings = list(result.notices)
-    used = {name for group in result for name in group.rule.columns}
-    if leaks := [
-        leak.column for leak in view.opened.leaks(view.study.question) if leak.column in used
-    ]:
+    if leaks := [leak.column for leak in view.opened.leaks(view.study.question)]:
         titles = listing(view.schema.column(name).title for name in leaks)
         warnings.append(f"{titles} may give the outcome away: see the Data page.")
     if unseen := [p.name for p in view.study.picks if all(p != g.pick for g in view.groups)]:
-        warnings.append(f"Hidden while their columns are changed: {', '.join(unseen)}.")
+        warnings.append(f"Hidden while their columns are changed or left out: {', '.join(unseen)}.")
     return warnings
 
 

@@ -9,25 +9,27 @@ from sdviz.result import ranked
 from sdviz.study.picks import toggled
 
 _PICKED_AT_FIRST = 3
+_PLOTS = ("hull", "pareto")
 
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        output=[Output("pick-problem", "children"), Output("hull", "clickData")],
+        output=[Output("pick-problem", "children"), [Output(name, "clickData") for name in _PLOTS]],
         inputs={
             "held": the_study(),
             "row": Input("clicked-row", "data"),
-            "click": Input("hull", "clickData"),
+            "clicks": [Input(name, "clickData") for name in _PLOTS],
             "by_stage": State("by-stage", "value"),
             "_": Input("search-status", "data"),
         },
     )
     def pick(
-        held: Json, row: Json | None, click: Json | None, by_stage: list[str], _: object
-    ) -> tuple[str, None]:
+        held: Json, row: Json | None, clicks: list[Json | None], by_stage: list[str], _: object
+    ) -> tuple[str, list[None]]:
         """The click is cleared, or a second click on the same point would not count as new."""
         view = workspace.view(study_from(held))
         study, rules = view.study, []
+        click, cleared = next(filter(None, clicks), None), [None] * len(clicks)
         if row and "clicked-row.data" in ctx.triggered_prop_ids:
             rules = [row["id"]]
         elif click:
@@ -42,6 +44,6 @@ def register(app: Dash, workspace: Workspace) -> None:
                     toggled(study.picks, rule, view.letter(rule, bool(click and by_stage)))
                 )
         except SdvizError as error:
-            return str(error), None
+            return str(error), cleared
         save(view.study, study)
-        return "", None
+        return "", cleared

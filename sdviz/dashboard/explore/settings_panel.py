@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
@@ -13,11 +14,23 @@ from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, segments, subscripted, switches
 from sdviz.search.methods import METHODS
-from sdviz.search.settings import DEFAULT_CUTS, Settings
+from sdviz.search.settings import DEFAULT_CUTS, DISCRETISERS, FUZZY_LABELS, Settings
 
 _AUTOMATIC = "auto"
 # Controls whose value is the setting of the same name.
 _PLAIN = ("method", "measure", "depth", "top", "min_tp", "width", "cuts")
+# Settings that only some methods have: label, choices, help, and those methods.
+_SPECIAL: dict[str, tuple[str, tuple[Any, ...], str, tuple[str, ...]]] = {
+    "discretise": ("Numbers", DISCRETISERS, "Cut-offs, or fixed intervals.", ("sdmap",)),
+    "fuzzy_labels": ("Fuzzy labels", FUZZY_LABELS, "For each number.", ("nmeef",)),
+    "min_confidence": (
+        "Least confidence",
+        (_AUTOMATIC, 0.5, 0.6, 0.7, 0.8, 0.9),
+        "The share of positives asked for.",
+        ("cgba", "nmeef"),
+    ),
+    "seed": ("Seed", tuple(range(10)), "Another gives another run.", ("cgba", "nmeef")),
+}
 _MEASURE_HELP = {
     "qg": "Found ÷ (wrongly included + g).",
     "qc": "Found − c × wrongly included.",
@@ -34,13 +47,22 @@ def layout(view: View) -> list[Component]:
     more = [
         html.Summary("More settings"),
         field("Method", choice("method", methods, now.method), "Guided serves every g and c."),
+        *(
+            field(
+                label,
+                choice(name, {v: str(v) for v in values}, _shown(getattr(now, name))),
+                why,
+                id=f"{name}-field",
+            )
+            for name, (label, values, why, _) in _SPECIAL.items()
+        ),
         _number("depth", "Conditions", range(1, 7), now.depth, "The most in one rule."),
         _number("top", "Groups listed", (5, 10, 20, 50, 100), now.top, "The most to show."),
         _number(
             "min_tp",
             "Least found",
             least,
-            now.min_tp or _AUTOMATIC,
+            _shown(now.min_tp),
             "Auto is √positives, at most 20.",
         ),
         _number(
@@ -65,6 +87,10 @@ def layout(view: View) -> list[Component]:
         _slider("c", len(C_STOPS) - 1, C_STOPS.index(now.c), now),
         html.Details(more, className="more"),
     ]
+
+
+def _shown(value: Any) -> Any:
+    return _AUTOMATIC if value is None else value
 
 
 def _number(
@@ -97,6 +123,12 @@ def register(app: Dash, workspace: Workspace) -> None:
         return measure != "qg", measure != "qc", _MEASURE_HELP[measure]
 
     @app.callback(
+        [Output(f"{name}-field", "hidden") for name in _SPECIAL], Input("method", "value")
+    )
+    def show_special(method: str) -> list[bool]:
+        return [method not in methods for *_, methods in _SPECIAL.values()]
+
+    @app.callback(
         Output("rules", "value"),
         Input("method", "value"),
         State("rules", "value"),
@@ -119,7 +151,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         inputs={
             "held": the_study(),
-            "plain": {name: Input(name, "value") for name in _PLAIN},
+            "plain": {name: Input(name, "value") for name in (*_PLAIN, *_SPECIAL)},
             "released": {name: Input(name, "value") for name in "gc"},
             "on": Input("rules", "value"),
         },
@@ -131,6 +163,9 @@ def register(app: Dash, workspace: Workspace) -> None:
         chosen: Json = {
             name: None if value == _AUTOMATIC else value for name, value in plain.items()
         }
+        for name, (*_, methods) in _SPECIAL.items():
+            if chosen["method"] not in methods:
+                del chosen[name]
         now = dragged(Settings(**chosen, negations="negations" in on), view.census, released)
         only_ranking = set(ctx.triggered_prop_ids.values()) <= {"g", "c", "measure", "top"}
         now = replace(

@@ -14,6 +14,7 @@ from sdviz.core.parsing import parse_rule
 from sdviz.core.question import Question
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup, assess
+from sdviz.tables.identifiers import repeating_identifier
 from sdviz.tables.schema import Table
 
 
@@ -33,6 +34,10 @@ class Opened:
     @cached_property
     def classes(self) -> Classes:
         return class_columns(self.table)
+
+    @cached_property
+    def repeating(self) -> tuple[str, int] | None:
+        return repeating_identifier(self.table)
 
     @cached_property
     def profiles(self) -> dict[str, Profile]:

@@ -1,4 +1,4 @@
-"""The files and tables in memory, within a bound on their size. Nothing is written to disk."""
+"""The files and tables in memory, within a bound on their size."""
 
 import gc
 import hashlib

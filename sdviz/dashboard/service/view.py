@@ -17,7 +17,7 @@ from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup
 from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
 from sdviz.dashboard.service.opened import Opened
-from sdviz.errors import SdvizError
+from sdviz.errors import SdvizError, listing
 from sdviz.figures.theme import Picked
 from sdviz.search.findings import Findings
 from sdviz.search.methods import as_searched, run
@@ -51,7 +51,8 @@ class View:
         for pick in self.study.picks:
             with suppress(SdvizError):
                 group = self.subgroup(pick.rule)
-                groups.append(Picked(pick, group, group.rule.in_words(self.schema)))
+                if set(group.rule.columns).isdisjoint(self.study.question.ignore):
+                    groups.append(Picked(pick, group, group.rule.in_words(self.schema)))
         return groups
 
     @property
@@ -77,7 +78,12 @@ class View:
     def with_rule(self, text: str) -> Study:
         """The study with this as the focused group's rule, or as a new group's if there is none."""
         # Written out and read again, since that puts the two bounds of an interval together.
-        rule = str(parse_rule(str(self.subgroup(text).rule), self.schema))
+        parsed = parse_rule(str(self.subgroup(text).rule), self.schema)
+        if left_out := [name for name in parsed.columns if name in self.study.question.ignore]:
+            raise SdvizError(
+                f"{listing(left_out)} has been left out. Put it back on the Data page."
+            )
+        rule = str(parsed)
         if self.focused:
             return self.revising(self.focused.pick.changed_to(rule))
         picks = self.study.picks

@@ -1,8 +1,8 @@
 """All that the server holds, and the one door through which a page reaches it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from flask import Flask
 
@@ -11,7 +11,7 @@ from sdviz.core.question import Question
 from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
 from sdviz.dashboard.service.opened import Opened
 from sdviz.dashboard.service.readers import Readers
-from sdviz.dashboard.service.reading import Attempt, attempt, unlabelled
+from sdviz.dashboard.service.reading import Attempt, unlabelled
 from sdviz.dashboard.service.results import result_cache
 from sdviz.dashboard.service.store import Dropped, Reading, Source, Store
 from sdviz.dashboard.service.view import View
@@ -19,11 +19,13 @@ from sdviz.errors import SdvizError
 from sdviz.search.findings import Findings
 from sdviz.search.work import Progress
 from sdviz.study import File, Study
-from sdviz.tables.examples import example_dataset
-from sdviz.tables.options import ReadOptions
-from sdviz.tables.reading import relabelled
+from sdviz.tables.examples import EXAMPLES, example_dataset
+from sdviz.tables.options import ReadOptions, only_for
+from sdviz.tables.reading import Glimpse, relabelled
+from sdviz.tables.schema import Table
 
-EXAMPLE = "example"
+# The one that the dashboard opens on. An example's id is its name.
+EXAMPLE = "heart"
 _RESULT_BYTES = 200_000_000
 
 
@@ -43,19 +45,21 @@ class Workspace:
         # The study that each link opens on.
         self.linked: dict[str, Study] = {}
 
-        self.example = example = example_dataset()
-        study = self.hold(example.title, example.path.read_bytes(), example.reading, EXAMPLE)
-        question = Question(example.target, example.positive, columns=example.stage.columns)
-        self.linked[EXAMPLE] = replace(
-            study, question=question, confirmed=True, stages=example.stages
-        )
+        self.credits: dict[str, str] = {}
+        for name in EXAMPLES:
+            example = example_dataset(name)
+            file = self.store.add(example.title, example.path.read_bytes(), None, name)
+            columns = example.stage.columns if example.stage else None
+            question = Question(example.target, example.positive, columns=columns, bag=example.bag)
+            self.linked[name] = Study(file, example.reading, question, True, example.stages)
+            self.credits[name] = example.credit
+        self.hold(self.linked[EXAMPLE], example_dataset(EXAMPLE).table)
 
-    def hold(self, name: str, data: bytes, options: ReadOptions, id: str | None = None) -> Study:
-        """Read a file that came with the server and not from a browser, and keep it for good."""
-        file = self.store.add(name, data, None, id)
-        reading = _reading(file, options, attempt(data, name, options))
-        self.store.set(key_of(file, options), reading)
-        return Study(file, options)
+    def hold(self, study: Study, table: Table) -> Opened:
+        """Keep a table that has been read already, as the reading of the study's file."""
+        reading = _reading(study.file, study.reading, Attempt(Glimpse(), table))
+        self.store.set(key_of(study.file, study.reading), reading)
+        return cast(Opened, reading.opened)
 
     def receive(self, name: str, data: bytes) -> File:
         return self.store.add(name, data, self._visitor())
@@ -104,15 +108,5 @@ class Workspace:
 def _reading(file: File, options: ReadOptions, tried: Attempt) -> Reading:
     if tried.table is None:
         return Reading(file, options, tried, None)
-    # Units and labels of columns that the file no longer has do no harm, so they are passed over.
-    present = tried.table.schema.by_name
-    units, labels = (
-        {c: text for c, text in given.items() if c in present}
-        for given in (options.units, options.labels)
-    )
-    return Reading(
-        file,
-        options,
-        tried,
-        Opened(relabelled(tried.table, ReadOptions(units=units, labels=labels))),
-    )
+    table = relabelled(tried.table, only_for(options, tried.table.schema.by_name))
+    return Reading(file, options, tried, Opened(table))

@@ -35,7 +35,7 @@ def register(app: Dash, workspace: Workspace) -> None:
                 "flex": 5,
                 "tooltipField": "condition",
             },
-            {"field": "size", "headerName": "If dropped: patients", **right},
+            {"field": "size", "headerName": f"If dropped: {census.counted.lower()}", **right},
             {
                 "field": "share",
                 "headerName": f"If dropped: % with {census.positive_name}",

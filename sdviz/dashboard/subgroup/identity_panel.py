@@ -109,7 +109,7 @@ def register(app: Dash, workspace: Workspace) -> None:
 def _figures(group: Subgroup) -> dict[str, str]:
     positive, negative = group.census.positive_name, group.census.negative_name
     return {
-        "Patients": f"{group.size:,}",
+        group.census.counted: f"{group.size:,}",
         f"% with {positive}": formats.percent(group.share),
         "… among the others": formats.percent(group.share_in_rest),
         f"{positive} found": f"{group.tp:,} ({formats.percent(group.sensitivity)})",

@@ -61,8 +61,20 @@ def register(app: Dash, workspace: Workspace) -> None:
         turns = {"members-back": start - _PAGE, "members-on": start + _PAGE}
         start = max(0, min(turns.get(ctx.triggered_id, 0), (len(everyone) - 1) // _PAGE * _PAGE))
         page = everyone[start : start + _PAGE].tolist()
-        counted = {name: f"{title} {len(getattr(found, name)):,}" for name, title in _SETS.items()}
-        shown = f"{start + 1:,} to {start + len(page):,}" if page else "Nobody"
+        group = view.focused.subgroup
+        sizes = dict(
+            zip(
+                _SETS,
+                (group.size, group.tp, group.fp, view.census.positives - group.tp),
+                strict=True,
+            )
+        )
+        counted = {name: f"{title} {sizes[name]:,}" for name, title in _SETS.items()}
+        shown = (
+            f"Rows {start + 1:,} to {start + len(page):,} of {len(everyone):,}"
+            if page
+            else "Nobody"
+        )
         last = start + _PAGE >= len(everyone)
         return (
             *patient_cells(view, page, rule.columns),
