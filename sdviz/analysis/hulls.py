@@ -120,7 +120,8 @@ def compare(by_g: Hull, by_c: Hull) -> str:
             span = " to ".join(f"{fp:,}" for fp in sorted({ahead[0], ahead[-1]}))
             digits = max(1, -math.floor(math.log10(gap[at])))
             more, fewer = (f"{round(heights[n][at], digits):,.12g}" for n in (name, other))
-            where = f"only at FP {span} ({more} TP against {fewer}, at FP {at:,})"
+            widest = f", at FP {at:,}" * (len(ahead) > 1)
+            where = f"only at FP {span} ({more} TP against {fewer}{widest})"
             leads.append((ahead[0], name, other, where))
     if not leads:
         return "The q_g and q_c hulls are the same on this data."

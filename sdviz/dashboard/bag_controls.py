@@ -48,7 +48,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         if view.cohort.bags is not None:
             return bag_sizes(view.cohort).sentence
         if view.opened.repeating is None:
-            return "Rows of one patient can count as one."
+            return "Or all rows of a patient as one."
         name, count = view.opened.repeating
         warning = f"{name} repeats, and its rows are being counted as separate patients. "
         switch = html.Button(f"Count its {count:,} values", id="count-bags", className="link")

@@ -63,7 +63,7 @@ def pareto_figure(findings: Findings, schema: Schema, picked: Sequence[Picked] =
         "showlegend": False,
         "mode": "markers+text",
         "text": [f"<b>{escape(group.pick.name)}</b>" for group in picked],
-        "textposition": "top center",
+        "textposition": "bottom center",
         "marker": {"color": [group.colour for group in picked], "size": 11},
     }
     traces: list[Trace] = [

@@ -63,7 +63,10 @@ def column_names(frame: pd.DataFrame) -> list[str]:
 def assemble(
     typed: Sequence[Typed], index: "pd.Index[Any]", notices: Iterable[str], bag: str | None = None
 ) -> Table:
-    frame = pd.DataFrame({column.name: values for values, column in typed}, index, copy=False)
+    # A copy joins the columns, without which pandas warns of a wide frame. A long one is spared it.
+    frame = pd.DataFrame(
+        {column.name: values for values, column in typed}, index, copy=len(index) < 50_000
+    )
     frame.attrs["sdviz"] = schema = Schema(tuple(c for _, c in typed), tuple(notices), bag)
     return Table(frame, schema)
 

@@ -74,7 +74,7 @@ def test_over_budget_there_is_no_exact_hull_and_it_says_so(heart, monkeypatch):
         (
             [(0, 10), (1, 20), (30, 40)],
             [(0, 12), (1, 20)],
-            "q_c is ahead only at FP 0 (12 TP against 10, at FP 0), "
+            "q_c is ahead only at FP 0 (12 TP against 10), "
             "and q_g only at FP 2 to 59 (40 TP against 29.8, at FP 30).",
         ),
     ],

@@ -19,9 +19,9 @@ def layout() -> Component:
         {"field": "name", "headerName": "Column", "flex": 5, **_WRAPPED},
         {"field": "kind", "headerName": "Kind", "width": 86, **_WRAPPED},
         {"field": "bars", "headerName": "Spread", "width": 92, "cellRenderer": "Bars"},
-        {"field": "values", "headerName": "Values", "flex": 4, "tooltipField": "values"},
+        {"field": "values", "headerName": "Values", "flex": 6, "tooltipField": "values"},
         {"field": "missing", "headerName": "Missing", "width": 72, "type": "rightAligned"},
-        {"field": "changes", "headerName": "Changes made in reading", "flex": 6, **_WRAPPED},
+        {"field": "changes", "headerName": "Changes made in reading", "flex": 7, **_WRAPPED},
     ]
     marks = {"chosen": "params.data.chosen", "unused": "params.data.unused"}
     listing = grid("column-list", columns, [], "chosen-column", rowClassRules=marks)
