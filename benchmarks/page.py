@@ -27,6 +27,8 @@ WATCH = """([graphs, readout]) => { window.repainted = new Promise(resolve => {
   if (readout) new MutationObserver((_, observer) => { observer.disconnect(); arrived(); })
     .observe(document.getElementById(readout), { subtree: true, characterData: true });
 }); }"""
+AWAIT = """() => Promise.race([window.repainted,
+  new Promise((_, fail) => setTimeout(fail, 20000, 'nothing was repainted'))])"""
 
 
 def first_picture(browser, **popen) -> float:
@@ -43,7 +45,7 @@ def first_picture(browser, **popen) -> float:
 def repaint(page, act, graph: str, readout: str | None = None) -> float:
     page.evaluate(WATCH, [graph, readout])
     act()
-    milliseconds = page.evaluate("window.repainted")
+    milliseconds = page.evaluate(AWAIT)
     page.wait_for_timeout(60)
     return milliseconds
 

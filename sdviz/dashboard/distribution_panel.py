@@ -12,12 +12,12 @@ from sdviz.core.bags import SUMMARIES
 from sdviz.core.rule import value_text
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, study_from, the_study
+from sdviz.dashboard.state import Json, only_changed, study_from, the_study
 from sdviz.dashboard.widgets import card, choice, field, graph, options, save_buttons, switches
 from sdviz.errors import SdvizError
 from sdviz.figures.bag_sizes import bag_sizes_figure
 from sdviz.figures.mirrored import mirrored_figure
-from sdviz.figures.theme import Figure, message_figure
+from sdviz.figures.theme import message_figure
 
 _THE_OUTCOME = ""
 _AUTOMATIC = 0
@@ -130,6 +130,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             "attribute": Input("attribute", "value"),
             "width": Input("bin-width", "value"),
             "summary": Input("summary", "value"),
+            "note": State("distribution-note", "children"),
             "show": Input("show", "value"),
             "sides": [Input(name, "value") for name in ("split", "above", "below")],
         },
@@ -139,9 +140,10 @@ def register(app: Dash, workspace: Workspace) -> None:
         attribute: str,
         width: float | None,
         summary: str,
+        note: str | None,
         show: list[str],
         sides: list[str],
-    ) -> tuple[Figure, str]:
+    ) -> tuple[object, ...]:
         view = workspace.view(study_from(held))
         split = None if sides[0] == _THE_OUTCOME else Split(*sides)
         try:
@@ -158,6 +160,6 @@ def register(app: Dash, workspace: Workspace) -> None:
             if picked
             else "No group is picked. Tick one in the list to see it against everyone."
         )
-        return mirrored_figure(
-            spread, picked, "percent" in show, "bars" in show
-        ), spread.note or guide
+        return mirrored_figure(spread, picked, "percent" in show, "bars" in show), *only_changed(
+            [spread.note or guide], [note]
+        )

@@ -2,9 +2,10 @@
 
 import json
 import secrets
+from collections.abc import Iterable
 from typing import Any
 
-from dash import Dash, Input, Output, Patch, State, dcc, set_props
+from dash import Dash, Input, Output, Patch, State, dcc, no_update, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
@@ -72,3 +73,12 @@ def go_to(page: str) -> None:
 def tell(message: str) -> None:
     """Show a line under the header, until the outcome is next confirmed."""
     set_props("news", {"children": message})
+
+
+def only_changed(values: Iterable[object], shown: Iterable[object]) -> list[object]:
+    """Outputs without those that the page shows already. Each one sent costs it a redraw."""
+    return [no_update if new == old else new for new, old in zip(values, shown, strict=True)]
+
+
+def as_states(outputs: Iterable[Output]) -> list[State]:
+    return [State(output.component_id, output.component_property) for output in outputs]

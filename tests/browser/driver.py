@@ -119,16 +119,17 @@ class Explorer:
     def traces(self, graph):
         return self.page.evaluate(f"document.querySelector('#{graph} .js-plotly-plot').data")
 
-    def click_point(self, fp, tp):
+    def click_point(self, fp, tp, graph="hull", axis="yaxis"):
         x, y = self.page.evaluate(
-            """([fp, tp]) => {
-              const plot = document.querySelector('#hull .js-plotly-plot');
-              const box = plot.getBoundingClientRect(), { xaxis, yaxis } = plot._fullLayout;
+            """([fp, tp, graph, axis]) => {
+              const plot = document.querySelector(`#${graph} .js-plotly-plot`);
+              const box = plot.getBoundingClientRect();
+              const { xaxis, [axis]: yaxis } = plot._fullLayout;
               return [box.x + xaxis._offset + xaxis.l2p(fp), box.y + yaxis._offset + yaxis.l2p(tp)];
             }""",
-            [fp, tp],
+            [fp, tp, graph, axis],
         )
         self.page.mouse.move(x, y, steps=3)
-        self.page.wait_for_selector("#hull .hovertext")
+        self.page.wait_for_selector(f"#{graph} .hovertext")
         self.page.mouse.click(x, y)
         return self.settle()

@@ -39,7 +39,10 @@ def test_edit_undo_factors_cases_and_one_refinement(explorer):
     assert page.rows("contributions")[1]["size"] == str(pain.sum())
     sizes = page.traces("curve")[0]
     assert sizes["y"] == [(pain & (RAW.st_depression > cut)).sum() for cut in sizes["x"]]
-    assert_shows(page.click("#rule-undo"), FIRST)
+    share = 100 * SICK[pain & (RAW.st_depression > 4)].mean()
+    page.click_point(4, share, "curve", "yaxis2")
+    assert_shows(page, "chest_pain = asymptomatic AND st_depression > 4")
+    assert_shows(page.click("#rule-undo").click("#rule-undo"), FIRST)
     assert page.page.input_value(".chip .number input") == "0.6"
     assert_shows(page.click("#rule-redo"), edited)
 
@@ -110,6 +113,7 @@ def test_value_sets_adding_dropping_naming_and_typing_a_new_group(explorer):
     page.page.once("dialog", lambda dialog: dialog.accept())
     page.click("text=Delete this group")
     assert page.page.input_value("#group-name") == "C2"
+    assert_shows(page, "exercise_angina = yes AND st_depression > 1.5")
 
 
 def test_browse_download_and_search_within(explorer):

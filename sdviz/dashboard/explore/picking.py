@@ -3,7 +3,7 @@
 from dash import Dash, Input, Output, State, ctx
 
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, save, study_from, the_study
+from sdviz.dashboard.state import Json, only_changed, save, study_from, the_study
 from sdviz.errors import SdvizError
 from sdviz.result import ranked
 from sdviz.study.picks import toggled
@@ -19,13 +19,19 @@ def register(app: Dash, workspace: Workspace) -> None:
             "held": the_study(),
             "row": Input("clicked-row", "data"),
             "clicks": [Input(name, "clickData") for name in _PLOTS],
+            "problem": State("pick-problem", "children"),
             "by_stage": State("by-stage", "value"),
             "_": Input("search-status", "data"),
         },
     )
     def pick(
-        held: Json, row: Json | None, clicks: list[Json | None], by_stage: list[str], _: object
-    ) -> tuple[str, list[None]]:
+        held: Json,
+        row: Json | None,
+        clicks: list[Json | None],
+        by_stage: list[str],
+        problem: str | None,
+        _: object,
+    ) -> tuple[object, ...]:
         """The click is cleared, or a second click on the same point would not count as new."""
         view = workspace.view(study_from(held))
         study, rules = view.study, []
@@ -46,4 +52,4 @@ def register(app: Dash, workspace: Workspace) -> None:
         except SdvizError as error:
             return str(error), cleared
         save(view.study, study)
-        return "", cleared
+        return *only_changed([""], [problem]), only_changed(cleared, clicks)

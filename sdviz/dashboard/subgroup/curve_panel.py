@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from dash import Dash, Input, Output, State, html, no_update
+from dash import Dash, Input, Output, State, html, set_props
 from dash.development.base_component import Component
 
 from sdviz.analysis.contributions import cut_off_curve, is_numeric_bound
 from sdviz.core.editing import with_condition
 from sdviz.core.rule import SYMBOLS
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, save, study_from, the_study
+from sdviz.dashboard.state import Json, only_changed, study_from, the_study
 from sdviz.dashboard.widgets import card, choice, graph, options, save_buttons
-from sdviz.errors import SdvizError
 from sdviz.figures.curve import curve_figure
 from sdviz.figures.theme import message_figure
 
@@ -24,7 +23,7 @@ def layout() -> Component:
     return card(
         title,
         graph("curve"),
-        html.P(_GUIDE, id="curve-note", className="caption short"),
+        html.P(_GUIDE, className="caption short"),
         tools=tools,
     )
 
@@ -32,9 +31,13 @@ def layout() -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         output=[Output("curve", "figure"), Output("bound", "options"), Output("bound", "value")],
-        inputs={"held": the_study("question", "picks"), "place": Input("bound", "value")},
+        inputs={
+            "held": the_study("question", "picks"),
+            "place": Input("bound", "value"),
+            "listed": State("bound", "options"),
+        },
     )
-    def draw(held: Json, place: int | None) -> tuple[object, ...]:
+    def draw(held: Json, place: int | None, listed: list[Json]) -> tuple[object, ...]:
         view = workspace.view(study_from(held))
         conditions = view.focused.subgroup.rule.conditions if view.focused else ()
         bounds = {
@@ -47,10 +50,10 @@ def register(app: Dash, workspace: Workspace) -> None:
         shown = place if place is not None and place in bounds else next(iter(bounds))
         curve = cut_off_curve(view.cohort, view.focused.subgroup.rule, shown)
         figure = curve_figure(curve, view.schema.column(curve.condition.column), view.focused)
-        return figure, options(bounds), no_update if shown == place else shown
+        return figure, *only_changed((options(bounds), shown), (listed, place))
 
     @app.callback(
-        output=[Output("curve", "clickData"), Output("curve-note", "children")],
+        output=Output("curve", "clickData"),
         inputs={
             "held": the_study(),
             "click": Input("curve", "clickData"),
@@ -58,13 +61,11 @@ def register(app: Dash, workspace: Workspace) -> None:
         },
         prevent_initial_call=True,
     )
-    def take(held: Json, click: Json | None, place: int) -> tuple[None, str]:
+    def take(held: Json, click: Json | None, place: int) -> None:
+        """The click is cleared, or a second click on the same point would not count as new."""
         view = workspace.view(study_from(held))
         if click and view.focused:
             rule = view.focused.subgroup.rule
             moved = replace(rule.conditions[place], value=float(click["points"][0]["x"]))
-            try:
-                save(view.study, view.with_rule(str(with_condition(rule, place, moved))))
-            except SdvizError as error:
-                return None, str(error)
-        return None, _GUIDE
+            # As if it had been typed, so that the editor checks it and shows it.
+            set_props("rule-text", {"value": str(with_condition(rule, place, moved))})

@@ -77,7 +77,8 @@ def register(app: Dash, workspace: Workspace) -> None:
                 study = view.revising(name=" ".join((name or "").split())[:_LONGEST_NAME])
             elif group and cause == "group-delete":
                 rest = tuple(pick for pick in study.picks if pick != group.pick)
-                study = replace(study.with_picks(rest), focus=None)
+                following = next((pick.name for pick in rest if pick.ticked), "")
+                study = replace(study.with_picks(rest), focus=following)
         except SdvizError as error:
             return (
                 no_update,

@@ -9,7 +9,7 @@ from sdviz.core.editing import with_condition
 from sdviz.core.rule import Rule
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, save, study_from, the_study
+from sdviz.dashboard.state import Json, as_states, only_changed, save, study_from, the_study
 from sdviz.dashboard.subgroup.chips import chips, condition_from, contents, first_condition
 from sdviz.dashboard.widgets import card, mistake, options, text_box, undo_buttons
 from sdviz.errors import SdvizError
@@ -40,18 +40,20 @@ def layout(view: View, below: Component) -> Component:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    plain = [
+        Output("chip-columns", "data"),
+        Output("rule-text", "value"),
+        Output("add-condition", "value"),
+        Output("rule-problem", "children"),
+        Output("rule-undo", "disabled"),
+        Output("rule-redo", "disabled"),
+    ]
+
     @app.callback(
-        output=[
-            Output("chips", "children"),
-            Output("chip-columns", "data"),
-            Output("rule-text", "value"),
-            Output("add-condition", "value"),
-            Output("rule-problem", "children"),
-            Output("rule-undo", "disabled"),
-            Output("rule-redo", "disabled"),
-        ],
+        output=[Output("chips", "children"), *plain],
         inputs={
-            "held": the_study("question", "picks"),
+            "shown": as_states(plain),
+            "held": the_study("question", "focus"),
             "given": {
                 "text": Input("rule-text", "value"),
                 "add": Input("add-condition", "value"),
@@ -64,7 +66,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             },
         },
     )
-    def edit(held: Json, given: Json) -> tuple[object, ...]:
+    def edit(held: Json, given: Json, shown: list[object]) -> tuple[object, ...]:
         view = workspace.view(study_from(held))
         typed = given["text"] if ctx.triggered_id == "rule-text" else ""
         try:
@@ -87,7 +89,9 @@ def register(app: Dash, workspace: Workspace) -> None:
         current = columns == given["columns"] and not _changed_chips(view, rule, given)
         steps = (group.pick.earlier, group.pick.undone) if group else ((), ())
         drawn = no_update if current else chips(rule, view.schema)
-        return drawn, columns, str(rule), None, "", not steps[0], not steps[1]
+        return drawn, *only_changed(
+            (columns, str(rule), None, "", not steps[0], not steps[1]), shown
+        )
 
 
 def _changed_chips(view: View, rule: Rule, given: Json) -> list[int]:
