@@ -18,7 +18,7 @@ from sdviz.tables.cells import MISSING, Cells, Mask, counted, fold, matching, ti
 from sdviz.tables.dates import DATE, read_dates
 from sdviz.tables.levels import read_levels
 from sdviz.tables.numerals import Numerals, read_numerals
-from sdviz.tables.options import DECIMALS, Question, ReadOptions, setting
+from sdviz.tables.options import DECIMALS, Ambiguous, ReadOptions, setting
 from sdviz.tables.schema import Column, Kind
 
 # These stand for no value among numbers, but are levels among words, as in "+" and "-".
@@ -234,7 +234,7 @@ def _first(cells: Cells, chosen: Mask, origin: Origin) -> tuple[str, int]:
     return cells.texts[cells.codes[place]].as_py(), row
 
 
-def _stray_words(name: str, cells: Cells, words: Mask, origin: Origin) -> Question:
+def _stray_words(name: str, cells: Cells, words: Mask, origin: Origin) -> Ambiguous:
     text, row = _first(cells, words, origin)
     remedy = (
         f"Correct the file, or read such cells as missing with {setting('kinds', 'numeric', name)}"
@@ -242,7 +242,7 @@ def _stray_words(name: str, cells: Cells, words: Mask, origin: Origin) -> Questi
     )
     if origin.rows is not None and row in (origin.rows[0], origin.rows[-1]):
         remedy += f" If that is not a patient, leave it out with {setting('skip_rows', row)}."
-    return Question(
+    return Ambiguous(
         f"Column '{name}' holds numbers, apart from {cells.describe(words)}; "
         f"the first is '{text}' in {origin.row_word} {row}.",
         remedy,
@@ -255,7 +255,7 @@ def _stray_words(name: str, cells: Cells, words: Mask, origin: Origin) -> Questi
 def _ask_decimal(name: str, cells: Cells, doubtful: Mask, origin: Origin) -> None:
     if doubtful.any():
         text, row = _first(cells, doubtful, origin)
-        raise Question(
+        raise Ambiguous(
             f"In column '{name}', '{text}' in {origin.row_word} {row} could have a decimal mark "
             "or a thousands separator.",
             f"Name the decimal mark: {setting('decimal', 'comma')} "

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sdviz.errors import SdvizError, listing
 from sdviz.tables.columns import Typed, type_series
-from sdviz.tables.options import Question, ReadOptions
+from sdviz.tables.options import Ambiguous, ReadOptions
 from sdviz.tables.schema import Column, Schema, Table
 
 
@@ -74,7 +74,7 @@ def assemble(
 def _retyped(name: str, values: "pd.Series[Any]", before: Column | None) -> Typed:
     try:
         array, column = type_series(name, values, ReadOptions())
-    except Question as question:
+    except Ambiguous as question:
         raise SdvizError(
             f"{question.cause} Convert the column with pandas.to_numeric or "
             "astype('category'), or drop it."

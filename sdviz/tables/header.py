@@ -11,7 +11,7 @@ from sdviz.tables.cells import MISSING
 from sdviz.tables.dates import DATE
 from sdviz.tables.grid import Grid
 from sdviz.tables.numerals import NUMBER
-from sdviz.tables.options import Question, setting
+from sdviz.tables.options import Ambiguous, setting
 
 SAMPLE_ROWS = 60
 _VALUE = re.compile(f"{NUMBER}%?|{DATE}")
@@ -37,7 +37,7 @@ def find_header(grid: Grid, places: Sequence[int], header_row: int | None) -> in
         return -1
     if header_row is not None:
         if header_row not in grid.numbers:
-            raise Question(
+            raise Ambiguous(
                 f"There are no column names in {grid.row_word} {header_row}: it is empty.",
                 f"Give the right one with {setting('header_row', 'N')}.",
                 "header_row",
@@ -55,7 +55,7 @@ def find_header(grid: Grid, places: Sequence[int], header_row: int | None) -> in
         if 2 * count > max(filled) or count == max(filled) or (len(row) == 2 and not row[0])
     )
     if _is_record(rows[first], [row for row in rows[first + 1 :] if row != rows[first]]):
-        raise Question(
+        raise Ambiguous(
             f"There seem to be no column names: {grid.where([places[first]])} looks like data.",
             f"Number the columns with {setting('header_row', 0)}, "
             f"or say where the names are with {setting('header_row', 'N')}.",

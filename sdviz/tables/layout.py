@@ -14,7 +14,7 @@ from sdviz.tables.cells import Cells, Mask, counted, matching
 from sdviz.tables.grid import Grid
 from sdviz.tables.header import SAMPLE_ROWS, find_header, is_units, is_value, is_word
 from sdviz.tables.numerals import read_numerals
-from sdviz.tables.options import Question, ReadOptions, setting
+from sdviz.tables.options import Ambiguous, ReadOptions, setting
 
 _SUMMARY = (
     r"(?i:(?:(?:grand |sub-?)?totals?|totale|sum|summe|suma|gesamt|mean|average|mittelwert"
@@ -91,7 +91,7 @@ def _named_columns(grid: Grid, body: Mask, names: list[str], header: int) -> dic
     remedy = f"If the names are elsewhere, say where with {setting('header_row', 'N')}."
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
-            raise Question(
+            raise Ambiguous(
                 f"{count} columns are named '{name}' in {grid.where([header])}.",
                 f"Give each its own name. {remedy}",
                 "header_row",
@@ -105,7 +105,7 @@ def _named_columns(grid: Grid, body: Mask, names: list[str], header: int) -> dic
                 continue
             counting = len(cells.texts) == len(filled) and matching(cells.texts, r"\d+").all()
             if places or not counting:
-                raise Question(
+                raise Ambiguous(
                     f"Column {place + 1} has no name in {grid.where([header])}, but has a value "
                     f"in {grid.where(np.flatnonzero(body)[filled][:1])}.",
                     f"Name the column or delete it. {remedy}",
@@ -169,7 +169,7 @@ def _summaries(grid: Grid, body: Mask, names: list[str], kept: set[str]) -> list
         if len(words) == 1 and sure:
             found.append(place)
         elif once and words[0] == 0 and place == last and not _is_sum(grid, body, last):
-            raise Question(
+            raise Ambiguous(
                 f"'{label}' in {grid.where([place])} may mark a summary, not a patient.",
                 f"Leave it out with {setting('skip_rows', int(grid.numbers[place]))}, "
                 f"or count it with {setting('keep', label, names[0] if names else 'column_1')}.",

@@ -14,7 +14,7 @@ PER_COLUMN = ("kinds", "missing", "keep", "levels", "units", "labels")
 FLAGS = {"kinds": "kind", "skip_rows": "skip-row", "units": "unit", "labels": "label"}
 
 
-class Question(SdvizError):
+class Ambiguous(SdvizError):
     """The file can be read in more than one way. Setting `option` settles it.
 
     `choices` holds the likely answers, so that a page can offer them. `or_keep` is a column and a

@@ -92,7 +92,7 @@ def read_bytes(
         options = options or ReadOptions()
         return relabelled(_read(data, name.lower(), options, glimpse or Glimpse()), options)
     except SdvizError as error:
-        # Changed in place, so that a Question keeps its type and choices.
+        # Changed in place, so that an Ambiguous keeps its type and choices.
         error.args = (f"{name}: {error}",)
         raise
     except MemoryError:

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from sdviz.errors import SdvizError
-from sdviz.tables.options import Question, ReadOptions
+from sdviz.tables.options import Ambiguous, ReadOptions
 from sdviz.tables.reading import read_bytes
 
 
@@ -55,7 +55,7 @@ def test_numbers(cells, numbers):
     ],
 )
 def test_a_doubtful_mark_is_asked_about(cells, as_point, as_comma):
-    with pytest.raises(Question, match=f"'x', '{cells[0]}' in line 2.*--decimal comma"):
+    with pytest.raises(Ambiguous, match=f"'x', '{cells[0]}' in line 2.*--decimal comma"):
         typed(cells)
     assert typed(cells, decimal="point")[0] == as_point
     assert typed(cells, decimal=",")[0] == as_comma
@@ -75,7 +75,7 @@ def test_the_innermost_limits_are_recorded():
 
 def test_stray_words_are_asked_about_and_each_answer_works():
     cells = ["5.1", "pending", "6.2", "4.8"]
-    with pytest.raises(Question, match=r"'pending' in line 3.*--kind x=numeric") as asked:
+    with pytest.raises(Ambiguous, match=r"'pending' in line 3.*--kind x=numeric") as asked:
         typed(cells)
     assert (asked.value.option, asked.value.column) == ("kinds", "x")
     assert typed(cells, kinds={"X": "numeric"})[0] == [5.1, None, 6.2, 4.8]
@@ -84,7 +84,7 @@ def test_stray_words_are_asked_about_and_each_answer_works():
 
 
 def test_a_common_word_among_measurements_is_asked_about():
-    with pytest.raises(Question, match="30 cells"):
+    with pytest.raises(Ambiguous, match="30 cells"):
         typed([*range(100, 120), *["not done"] * 30])
 
 

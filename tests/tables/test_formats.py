@@ -12,7 +12,7 @@ import pytest
 
 from sdviz.errors import SdvizError
 from sdviz.tables import limits
-from sdviz.tables.options import Question
+from sdviz.tables.options import Ambiguous
 from sdviz.tables.reading import read_bytes, read_file, read_table
 
 ARFF = """% A comment
@@ -55,7 +55,7 @@ def test_excel_cells_keep_their_values():
 def test_several_sheets_are_asked_about(tmp_path):
     path = tmp_path / "t.xlsx"
     path.write_bytes(workbook(north=[["x", "y"], [1, 2]], south=[["x", "y"], [3, 4]]))
-    with pytest.raises(Question, match="--sheet") as asked:
+    with pytest.raises(Ambiguous, match="--sheet") as asked:
         read_table(path)
     assert asked.value.choices == ("north", "south")
     assert read_table(path, sheet="south").x.tolist() == [3]

@@ -102,7 +102,8 @@ def _summary(result: Result, settings: Settings, any_kept: bool) -> str:
     search = "every rule was tried" if result.exact else "not every rule was tried"
     length = f"up to {settings.depth} conditions" if settings.depth > 1 else "1 condition"
     hint = "Shaded picks are not in this ranking." if any_kept else "Tick groups to compare them."
-    return f"Best first, with {length}; {search}. {hint}"
+    order = "Distinct groups, best first" if settings.lists_distinct else "Best first"
+    return f"{order}, with {length}; {search}. {hint}"
 
 
 def _rows(result: Result, picked: list[Picked], schema: Schema) -> list[Json]:

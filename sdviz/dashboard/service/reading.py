@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sdviz.errors import SdvizError
-from sdviz.tables.options import Question, ReadOptions, for_the_page, only_for
+from sdviz.tables.options import Ambiguous, ReadOptions, for_the_page, only_for
 from sdviz.tables.reading import Glimpse, read_bytes
 from sdviz.tables.schema import Table
 
@@ -28,7 +28,7 @@ def attempt(data: bytes, name: str, options: ReadOptions) -> Attempt:
     glimpse = Glimpse()
     try:
         return Attempt(glimpse, read_bytes(data, name, unlabelled(options), glimpse))
-    except Question as question:
+    except Ambiguous as question:
         answers = _answers(question, options)
         problem = f"{name}: {question.cause}" if answers else for_the_page(str(question))
         return Attempt(glimpse, None, problem, answers)
@@ -39,7 +39,7 @@ def attempt(data: bytes, name: str, options: ReadOptions) -> Attempt:
         return Attempt(glimpse, None, for_the_page(str(error)))
 
 
-def _answers(question: Question, options: ReadOptions) -> tuple[tuple[str, dict[str, Any]], ...]:
+def _answers(question: Ambiguous, options: ReadOptions) -> tuple[tuple[str, dict[str, Any]], ...]:
     """A button's text for each likely answer, with the options that it changes."""
     answers = []
     for choice in question.choices:

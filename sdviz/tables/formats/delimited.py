@@ -11,7 +11,7 @@ from sdviz.errors import SdvizError
 from sdviz.tables.formats.text import decoded
 from sdviz.tables.grid import Grid
 from sdviz.tables.limits import check_size
-from sdviz.tables.options import SEPARATORS, Question, ReadOptions, setting
+from sdviz.tables.options import SEPARATORS, Ambiguous, ReadOptions, setting
 
 
 def read_delimited(data: bytes, options: ReadOptions) -> tuple[Grid, str, list[str]]:
@@ -42,8 +42,8 @@ def _separator(text: io.TextIOWrapper) -> str:
     return str(dialect.delimiter or ",")
 
 
-def _ask_separator() -> Question:
-    return Question(
+def _ask_separator() -> Ambiguous:
+    return Ambiguous(
         "It is not clear what separates the columns.",
         f"Name it, as in {setting('separator', 'space')}; the choices are {', '.join(SEPARATORS)}.",
         "separator",

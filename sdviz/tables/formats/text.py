@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import chardet
 
 from sdviz.errors import SdvizError
-from sdviz.tables.options import Question, setting
+from sdviz.tables.options import Ambiguous, setting
 
 # With every encoding allowed, small Western files are often taken for something rarer.
 ENCODINGS = (
@@ -38,7 +38,7 @@ def decoded(data: bytes, encoding: str | None) -> Iterator[tuple[io.TextIOWrappe
     try:
         yield text, notices
     except UnicodeError:
-        raise Question(
+        raise Ambiguous(
             f"The text is not valid {found}.",
             f"Save the file as UTF-8, or {remedy}",
             "encoding",

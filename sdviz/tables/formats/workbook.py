@@ -14,7 +14,7 @@ from sdviz.tables.formats.damage import unreadable_as
 from sdviz.tables.grid import Grid
 from sdviz.tables.limits import check_size
 from sdviz.tables.numerals import THREE_DECIMALS
-from sdviz.tables.options import Question, setting
+from sdviz.tables.options import Ambiguous, setting
 
 
 def read_workbook(
@@ -52,7 +52,7 @@ def _named(names: list[str], wanted: str) -> str:
     for name in names:
         if name.strip().casefold() == wanted.strip().casefold():
             return name
-    raise Question(f"There is no sheet '{wanted}'.", suggestion(wanted, names), "sheet", "", names)
+    raise Ambiguous(f"There is no sheet '{wanted}'.", suggestion(wanted, names), "sheet", "", names)
 
 
 def _only_table(sheets: list[CalamineSheet]) -> CalamineSheet:
@@ -61,7 +61,7 @@ def _only_table(sheets: list[CalamineSheet]) -> CalamineSheet:
     if len(tables) > 1:
         names = [sheet.name for sheet in tables]
         largest = max(tables, key=lambda sheet: sheet.height * sheet.width)
-        raise Question(
+        raise Ambiguous(
             f"Several sheets could hold the table: {listing(names)}.",
             f"Choose one, as in {setting('sheet', largest.name)}.",
             "sheet",
