@@ -53,6 +53,23 @@
     document.addEventListener(type, followEditor, true);
   }
 
+  // A tap that also ends the typing in a box waits for that edit, or it would act on old values.
+  const AFTER_EDITS = "#score-export, #members-download, .chip .icon, .score-rule .icon";
+  let justTyped = false;
+  document.addEventListener("pointerdown", () => (justTyped = false), true);
+  document.addEventListener("change", ({ target }) => (justTyped = target.type === "text"), true);
+  document.addEventListener(
+    "click",
+    (event) => {
+      const button = event.target.closest(AFTER_EDITS);
+      if (!button || !justTyped) return;
+      justTyped = false;
+      event.stopPropagation();
+      setTimeout(() => document.getElementById(button.id)?.click(), 600);
+    },
+    true,
+  );
+
   // Dash says nothing when a request fails, and the old numbers would pass for new ones.
   window.sdvizAnswered = (callback, result) => {
     if (result?.error) document.body.classList.add("offline");

@@ -22,7 +22,7 @@ def study():
         ReadOptions(skip_rows=[20], missing={"a": [999]}),
         Question("y", "1", columns=("a", "b")),
         confirmed=True,
-        refinement=refinement.changed_to(score.without_case(4)),
+        refinement=refinement.with_score(score.without_case(4)),
         exploring=("misses", True),
     ).with_picks((ONE.changed_to("a > 0"), replace(TWO, dropped=("b = 1",))))
 
@@ -70,3 +70,10 @@ def test_row_numbers_and_consent_do_not_carry_over_to_a_changed_file(study):
     assert (changed.picks, changed.refinement.score.excluded) == (study.picks, ())
     assert study.read_with(ReadOptions()).refinement.score.excluded == ()
     assert study.read_with(ReadOptions(skip_rows=[20])).refinement.score.excluded == (4,)
+
+
+def test_undoing_a_load_brings_back_the_score_to_compare_with():
+    first = sdviz.example_score()
+    refinement = Refinement().loading(first).with_score(first.with_points(0, 5))
+    back = refinement.loading(first.without_rule(0)).undo()
+    assert (back.score, back.loaded) == (first.with_points(0, 5), first)

@@ -31,7 +31,7 @@ def layout() -> Component:
     offline = "sdviz is not answering, so this page is out of date. Start it again and reload."
     links = [html.A(name.title(), href=f"#{name}", id=f"to-{name}") for name in PAGES]
     errors: Text = [
-        "Exploring the score's errors. ",
+        html.Span(id="exploring-text"),
         html.Button("Stop", id="stop-exploring", className="link"),
     ]
     header = [
@@ -52,6 +52,7 @@ def layout() -> Component:
             dcc.Store(id="chosen-file"),
             dcc.Store(id="shown"),
             dcc.Store(id="download"),
+            dcc.Store(id="before-suggestion"),
             *data.stores(),
             html.Header(header),
             html.Div(offline, id="offline", className="problem", role="alert"),
@@ -154,16 +155,20 @@ def register(app: Dash, workspace: Workspace) -> None:
             Output("title", "children"),
             Output("census", "children"),
             Output("exploring", "hidden"),
+            Output("exploring-text", "children"),
         ],
         inputs={"held": the_study("question"), "_": Input("table-status", "data")},
     )
-    def name_the_table(held: Json, _: object) -> tuple[str, str, bool]:
+    def name_the_table(held: Json, _: object) -> tuple[str, str, bool, str]:
         study = study_from(held)
         try:
             view = workspace.view(study)
         except NotReady:
-            return study.file.name, "", True
-        return study.file.name, str(view.census), view.study.exploring is None
+            return study.file.name, "", True, ""
+        text = "Exploring the score's errors. "
+        if view.study.exploring is None:
+            text = f"No such errors to explore now; showing {view.census.positive_name}. "
+        return study.file.name, str(view.census), study.exploring is None, text
 
     @app.callback(
         inputs={"held": the_study(), "_": Input("stop-exploring", "n_clicks")},

@@ -58,12 +58,28 @@ def study_from(held: Json) -> Study:
 
 
 def save(before: Study, after: Study) -> None:
-    """Send only the changed fields, so that two changes under way do not undo each other."""
-    old, patch = before.to_dict(), Patch()
-    changed = {name: value for name, value in after.to_dict().items() if value != old[name]}
-    if changed:
-        patch.update(changed)
+    """Send only what differs, so that two changes under way do not undo each other."""
+    old, new, patch = before.to_dict(), after.to_dict(), Patch()
+    if old != new:
+        _record(patch, old, new)
         set_props("study", {"data": patch})
+
+
+def _record(patch: Any, old: Any, new: Any) -> None:
+    for key, value in new.items() if isinstance(new, dict) else enumerate(new):
+        if isinstance(old, dict) and key not in old:
+            patch[key] = value
+        elif value != old[key] and _same_shape(old[key], value):
+            _record(patch[key], old[key], value)
+        elif value != old[key]:
+            patch[key] = value
+
+
+def _same_shape(old: Any, new: Any) -> bool:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() <= new.keys()
+    lists = isinstance(old, list) and isinstance(new, list) and len(old) == len(new)
+    return lists and all(isinstance(item, dict) for item in new)
 
 
 def go_to(page: str) -> None:

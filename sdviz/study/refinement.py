@@ -1,6 +1,6 @@
 """A score as the expert is revising it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -9,27 +9,44 @@ from sdviz.study.history import Undoable
 
 
 @dataclass(frozen=True)
-class Refinement(Undoable):
-    """`loaded` is the score as it last came from a file, to compare the revisions with."""
+class Version:
+    """`loaded` is the score from a file that this one descends from, to compare it with."""
 
-    TRACKED = "score"
     score: Score = field(default_factory=Score)
     loaded: Score = field(default_factory=Score)
 
+
+@dataclass(frozen=True)
+class Refinement(Undoable):
+    TRACKED = "version"
+    version: Version = field(default_factory=Version)
+
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
-        score, loaded = (Score.from_dict(saved[name]) for name in ("score", "loaded"))
-        earlier, undone = (tuple(map(Score.from_dict, saved[n])) for n in ("earlier", "undone"))
-        return cls(score, loaded, earlier=earlier, undone=undone)
+        return cls(**saved)._converted(
+            lambda each: Version(Score.from_dict(each["score"]), Score.from_dict(each["loaded"]))
+        )
+
+    @property
+    def score(self) -> Score:
+        return self.version.score
+
+    @property
+    def loaded(self) -> Score:
+        return self.version.loaded
+
+    def with_score(self, score: Score) -> Self:
+        return self.changed_to(Version(score, self.loaded))
 
     def loading(self, score: Score) -> Self:
-        return replace(self.changed_to(score), loaded=score)
+        return self.changed_to(Version(score, score))
 
     def without_exclusions(self) -> Self:
         """For when the table's rows have moved, and a position would name another patient."""
-        score, loaded = (replace(each, excluded=()) for each in (self.score, self.loaded))
-        earlier, undone = (
-            tuple(replace(each, excluded=()) for each in scores)
-            for scores in (self.earlier, self.undone)
+        return self._converted(
+            lambda each: Version(*(replace(s, excluded=()) for s in (each.score, each.loaded)))
         )
-        return type(self)(score, loaded, earlier=earlier, undone=undone)
+
+    def _converted(self, convert: Callable[[Any], Version]) -> Self:
+        earlier, undone = (tuple(map(convert, steps)) for steps in (self.earlier, self.undone))
+        return type(self)(convert(self.version), earlier=earlier, undone=undone)

@@ -141,6 +141,7 @@ def test_suggest_a_set_and_see_what_it_misses(explorer):
     union = pd.DataFrame({name: members(rule) for name, rule in suggested.items()}).any(axis=1)
     assert suggested != before
     assert explorer.text("#together-summary") == f"Picks miss {(SICK & ~union).sum()}"
+    explorer.click("#to-subgroup").click("#to-explore").ready()
     assert explorer.click("text=Undo the suggestion").picks() == before
 
 
@@ -168,3 +169,21 @@ def test_type_a_score_exclude_a_case_and_add_a_rule_from_a_group(explorer, tmp_p
     assert pairs(page.settle(), "#performance table")["Misses"][-1] == str(
         (SICK & (RAW.age <= 60)).sum()
     )
+
+
+def test_changes_made_in_one_breath_are_all_kept(explorer):
+    page = explorer.click("#to-subgroup")
+    page.page.fill(".chip .number input", "2")
+    page.page.click("#group-note")
+    page.page.keyboard.type("seen")
+    assert_shows(page.settle(), "chest_pain = asymptomatic AND st_depression > 2")
+    ((first, *_),) = page.study()["picks_by_outcome"].values()
+    assert first["note"] == "seen"
+
+    page.click("#to-refine").click("#score-example")
+    page.page.locator(".score-rule input").nth(1).press_sequentially("3")
+    typed = float(page.page.locator(".score-rule input").nth(1).input_value())
+    assert typed != 10
+    assert sdviz.parse_score(saved(page, "#score-export").read_bytes()).rules[0].points == typed
+    page.click("#explore-errors").ready().click("#to-refine").type("#threshold", "5000")
+    assert "No such errors" in page.text("#exploring")

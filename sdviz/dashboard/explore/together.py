@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dash import Dash, Input, Output, State, ctx, dcc, html
+from dash import Dash, Input, Output, State, ctx, html, set_props
 from dash.development.base_component import Component
 
 from sdviz.analysis.covering import coverage, weighted_covering
@@ -19,7 +19,6 @@ def tools() -> list[Component]:
     why = "Pick three groups from this ranking that together find the most"
     overlap = [html.Summary(id="together-summary"), html.Div(id="together")]
     return [
-        dcc.Store(id="before-suggestion"),
         html.Details(overlap, className="popover down narrow"),
         html.Button("Suggest a set", id="suggest", className="button", title=why),
     ]
@@ -27,21 +26,20 @@ def tools() -> list[Component]:
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        output=[Output("suggest", "children"), Output("before-suggestion", "data")],
+        output=Output("suggest", "children"),
         inputs={
             "held": the_study("question", "settings", "picks"),
-            "_": Input("suggest", "n_clicks"),
+            "clicks": Input("suggest", "n_clicks"),
             "before": State("before-suggestion", "data"),
         },
-        prevent_initial_call=True,
     )
-    def suggest(held: Json, _: object, before: Json | None) -> tuple[str, Json | None]:
+    def suggest(held: Json, clicks: int | None, before: Json | None) -> str:
         """Until the picks change again, the same button brings back those that it replaced."""
         view = workspace.view(study_from(held))
-        study, now = view.study, [pick.pick.rule for pick in view.picked]
-        can_undo = before is not None and sorted(before["suggested"]) == sorted(now)
-        if "suggest.n_clicks" not in ctx.triggered_prop_ids:
-            return ("Undo the suggestion", before) if can_undo else ("Suggest a set", None)
+        study = view.study
+        can_undo = before is not None and before["picks"] == repr((study.file, study.picks))
+        if not clicks or "suggest.n_clicks" not in ctx.triggered_prop_ids:
+            return "Undo the suggestion" if can_undo else "Suggest a set"
         if before and can_undo:
             save(study, study.with_picks(Study.from_dict(before["study"]).picks))
         elif findings := view.findings():
@@ -49,9 +47,15 @@ def register(app: Dash, workspace: Workspace) -> None:
             listed = ranked(findings, replace(study.settings, top=study.settings.width))
             candidates = [g.rule for g in listed if g.confirmed] or [g.rule for g in listed]
             rules = [str(choice.rule) for choice in weighted_covering(view.cohort, candidates)]
-            save(study, study.with_picks(only(study.picks, ((r, view.letter(r)) for r in rules))))
-            return "Undo the suggestion", {"suggested": rules, "study": study.to_dict()}
-        return "Suggest a set", None
+            picks = only(study.picks, ((rule, view.letter(rule)) for rule in rules))
+            save(study, study.with_picks(picks))
+            replaced = {
+                "picks": repr((study.file, picks)),
+                "study": study.to_dict(),
+            }
+            set_props("before-suggestion", {"data": replaced})
+            return "Undo the suggestion"
+        return "Suggest a set"
 
     @app.callback(
         output=[Output("together-summary", "children"), Output("together", "children")],

@@ -53,8 +53,8 @@ def register(app: Dash, workspace: Workspace) -> None:
         except SdvizError as error:
             return [html.P(str(error), className="mistake")]
         earlier = {"As loaded": refinement.loaded}
-        if refinement.earlier and refinement.earlier[-1] != refinement.loaded:
-            earlier["One step ago"] = refinement.earlier[-1]
+        if refinement.earlier and refinement.earlier[-1].score != refinement.loaded:
+            earlier["One step ago"] = refinement.earlier[-1].score
         columns = {}
         for name, score in earlier.items():
             # An earlier version may use a column that has since changed, and is then left out.
@@ -64,7 +64,9 @@ def register(app: Dash, workspace: Workspace) -> None:
         columns["Now"] = _figures(now.performance)
         rows = [[name, *(each[name] for each in columns.values())] for name in columns["Now"]]
         notes = [html.P(note, className="help") for note in (*now.notices, _OPTIMISTIC)]
-        return [table(["", *columns], rows), *notes]
+        where = view.study.question.where
+        who = f"{now.cohort.census}{f', where {where}' * bool(where)}."
+        return [html.P(who, className="help"), table(["", *columns], rows), *notes]
 
     @app.callback(
         output=Output("explore-problem", "children"),

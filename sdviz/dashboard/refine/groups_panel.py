@@ -28,13 +28,19 @@ def layout() -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         output=Output("error-groups", "children"),
-        inputs={"held": the_study("question", "picks"), "_": Input("error-groups", "id")},
+        inputs={
+            "held": the_study("question", "picks"),
+            "_": Input("error-groups", "id"),
+            "typed": State({"group-points": ALL}, "value"),
+        },
     )
-    def list_groups(held: Json, _: object) -> list[Component]:
+    def list_groups(held: Json, _: object, typed: list[str]) -> list[Component]:
         view = workspace.view(study_from(held))
         if view.study.exploring is None or not view.picked:
             return [html.P(_NONE_YET, className="help")]
-        return [_group(view, number, group) for number, group in enumerate(view.picked)]
+        usual = {"false alarms": "-10", "misses": "10"}.get(view.census.positive_name, "")
+        points = typed if len(typed) == len(view.picked) else [usual] * len(view.picked)
+        return [_group(view, n, group, points[n]) for n, group in enumerate(view.picked)]
 
     @app.callback(
         output=Output("adding-problem", "children"),
@@ -55,11 +61,11 @@ def register(app: Dash, workspace: Workspace) -> None:
             )
         except SdvizError as error:
             return str(error)
-        save(study, replace(study, refinement=study.refinement.changed_to(score)))
+        save(study, replace(study, refinement=study.refinement.with_score(score)))
         return ""
 
 
-def _group(view: View, number: int, group: Picked) -> Component:
+def _group(view: View, number: int, group: Picked, points: str) -> Component:
     census, counted = view.census, group.subgroup
     fired = firings(view.run(view.study.refinement.score), view.cohort, counted.rule)
     suspects = [
@@ -72,9 +78,8 @@ def _group(view: View, number: int, group: Picked) -> Component:
         f"{counted.tp:,} of the {census.positives:,} {census.positive_name}, with {counted.fp:,} "
         f"{census.negative_name}. {counted.verdict.partition(':')[0]}."
     )
-    usual = {"false alarms": "-10", "misses": "10"}.get(census.positive_name, "")
     adding = [
-        text_box({"group-points": number}, usual, "points"),
+        text_box({"group-points": number}, points, "points"),
         html.Button(
             "Add as a rule with these points", id={"group-add": number}, className="button"
         ),

@@ -143,7 +143,7 @@ def _edited(view: View, given: Json, adding: bool) -> Refinement:
         score = score.with_threshold(diagnosis, points_from(given["threshold"]))
     elif isinstance(cause, dict) and len(given["points"]) == len(score.rules):
         score = _changed(score, given, *next(iter(cause.items())))
-    return refinement.changed_to(score)
+    return refinement.with_score(score)
 
 
 def _changed(score: Score, given: Json, part: str, place: int) -> Score:

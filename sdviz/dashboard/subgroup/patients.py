@@ -53,21 +53,28 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         output=[Output("exclude-case", "children"), Output("exclude-case", "hidden")],
         inputs={
-            "held": the_study(),
+            "held": the_study("question", "picks"),
             "row": Input("clicked-case", "data"),
             "_": Input("exclude-case", "n_clicks"),
         },
         prevent_initial_call=True,
     )
-    def exclude(held: Json, row: Json, _: object) -> tuple[str, bool]:
-        study = workspace.view(study_from(held)).study
-        position, refinement = int(row["id"]), study.refinement
-        if ctx.triggered_id != "exclude-case":
-            return f"Exclude case {position + 1} from the score's cases", study.exploring is None
+    def exclude(held: Json, row: Json | None, _: object) -> tuple[str, bool]:
+        view = workspace.view(study_from(held))
+        if (
+            not row
+            or not view.study.exploring
+            or ctx.triggered_id not in ("clicked-case", "exclude-case")
+        ):
+            return "", True
+        study, position, refinement = view.study, int(row["id"]), view.study.refinement
+        if ctx.triggered_id == "clicked-case":
+            whole = "" if view.cohort.bags is None else "the bag of "
+            return f"Exclude {whole}case {position + 1} from the score's cases", False
         save(
             study,
             replace(
-                study, refinement=refinement.changed_to(refinement.score.without_case(position))
+                study, refinement=refinement.with_score(refinement.score.without_case(position))
             ),
         )
         return "", True
