@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from sdviz.dashboard.widgets import grid
 from sdviz.tables.cells import cell_text
+from sdviz.tables.export import number_text
 from sdviz.tables.schema import Column, Table
 
 _LONGEST = 200
@@ -25,13 +26,7 @@ def shown_cells(table: Table, rows: Sequence[int], columns: Sequence[Column]) ->
 def _text(value: Any, column: Column) -> str:
     if pd.isna(value):
         return ""
-    if column.kind != "numeric":
-        return cell_text(value)[:_LONGEST]
-    # A cell such as <0.5 is stored one step from its limit, so 15 digits give the limit back.
-    rounded = float(f"{value:.15g}")
-    below = column.lower_limit is not None and value < rounded <= column.lower_limit
-    above = column.upper_limit is not None and value > rounded >= column.upper_limit
-    return f"{'<' * below}{'>' * above}{cell_text(rounded if below or above else value)}"
+    return number_text(value, column) if isinstance(value, float) else cell_text(value)[:_LONGEST]
 
 
 def cell_columns(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[dict[str, Any]]:

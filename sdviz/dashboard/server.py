@@ -87,9 +87,9 @@ def _hold(workspace: Workspace, named: NamedFile) -> str:
     name, data = named.path.name, file_bytes(named.path)
     study = Study(workspace.store.add(name, data, None), named.reading)
     opened = workspace.hold(study, read_bytes(data, name, unlabelled(named.reading)))
-    for_columns(named.reading, list(opened.schema.by_name))
+    for_columns(named.reading, list(opened.schema.by_name))  # raises on a mistyped column
     question = Question(named.target or "", named.positive, bag=named.bag)
-    bag_column(opened.schema, question)
+    bag_column(opened.schema, question)  # likewise
     given = named.positive is not None or has_operator(question.target)
     if named.target is not None:
         if not given:

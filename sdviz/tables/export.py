@@ -47,14 +47,15 @@ def _cells(values: "pd.Series[Any]", column: Column | None) -> list[str]:
         values = values.astype("str")
     codes, distinct = pd.factorize(values)
     texts = [
-        _guarded(_number(value, column) if isinstance(value, float) else str(value))
+        _guarded(number_text(value, column) if isinstance(value, float) else str(value))
         for value in distinct.tolist()
     ]
     cells: list[str] = np.array([*texts, ""], dtype=object)[codes].tolist()
     return cells
 
 
-def _number(value: float, column: Column | None) -> str:
+def number_text(value: float, column: Column | None) -> str:
+    """A number as it was written: one stored beyond a detection limit gets its sign back."""
     limits = (column.lower_limit, column.upper_limit) if column else (None, None)
     for limit, sign, inward in zip(limits, "<>", (np.inf, -np.inf), strict=True):
         if limit is not None and value != 0 and (limit - value) * inward > 0:
@@ -62,5 +63,5 @@ def _number(value: float, column: Column | None) -> str:
             # limits. A censored value is the float next to a round number.
             written = float(np.nextafter(value, inward))
             if written in (limit, float(f"{written:.6g}")):
-                return sign + _number(written, None)
+                return sign + number_text(written, None)
     return repr(value + 0.0).removesuffix(".0")
