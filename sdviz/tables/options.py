@@ -142,7 +142,12 @@ def setting(option: str, value: object, column: str | None = None) -> str:
 def for_the_page(message: str) -> str:
     """Reword each `setting` in a message for someone who has a form and no command line."""
     spelled = r'--([a-z-]+) ("[^"]*"|\S+) \(in Python, \w+=.*?\)(?=[.,; ]|$)'
-    return re.sub(spelled, lambda m: f"the option “{m[1].replace('-', ' ')}: {m[2]}”", message)
+
+    def reworded(found: re.Match[str]) -> str:
+        name = "rows to leave out" if found[1] == "skip-row" else found[1].replace("-", " ")
+        return f"the option “{name}: {found[2]}”"
+
+    return re.sub(spelled, reworded, message)
 
 
 def _texts(values: object) -> tuple[str, ...]:

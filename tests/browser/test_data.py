@@ -76,6 +76,7 @@ def test_the_readers_questions_are_answered_on_the_page(data_page):
     assert page.rows("preview")[1]["c1"] == "patient_id"
     assert steps(page.click("text=Undo my last change"))["Analysed"] == 18
     assert "line 19" in page.upload(MESSY / "extra-field.csv").text("#reading-problem")
+    assert "rows to leave out: 19" in page.text("#reading-problem")
     assert "not a table" in page.upload(MESSY / "picture.csv").text("#reading-problem")
 
 

@@ -65,6 +65,7 @@ def test_edit_undo_factors_cases_and_one_refinement(explorer):
 
     page.click("#to-refine").click("#score-example")
     before = pairs(page, "#performance table")
+    assert page.text("#performance").startswith("Population: everyone. 139 CHD, 164 healthy.")
     page.click("#explore-errors").ready()
     assert page.text("#census").startswith(f"{before['False alarms'][0]} false alarms")
     assert page.picks()["C1"] == "exercise_angina = yes"

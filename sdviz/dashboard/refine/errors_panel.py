@@ -65,7 +65,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         rows = [[name, *(each[name] for each in columns.values())] for name in columns["Now"]]
         notes = [html.P(note, className="help") for note in (*now.notices, _OPTIMISTIC)]
         where = view.study.question.where
-        who = f"{now.cohort.census}{f', where {where}' * bool(where)}."
+        who = f"Population: {where or 'everyone'}. {now.cohort.census}."
         return [html.P(who, className="help"), table(["", *columns], rows), *notes]
 
     @app.callback(
