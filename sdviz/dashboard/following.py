@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from dash import Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash import Input, Output, State, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
 from sdviz.dashboard.service.jobs import Jobs, Status, Tasks
@@ -20,7 +20,7 @@ def progress_bar(job: str) -> Component:
     return html.Div(
         [
             dcc.Store(id=f"{job}-status"),
-            dcc.Interval(id=f"{job}-poll", interval=250, disabled=True),
+            dcc.Interval(id=f"{job}-poll", interval=200, max_intervals=0),
             html.Span(id=f"{job}-step"),
             html.Progress(id=f"{job}-fraction", max="1"),
             html.Button("Cancel", id=f"{job}-cancel", className="cancel"),
@@ -43,7 +43,7 @@ def job_inputs(job: str, *waking: str) -> Json:
 def job_outputs(job: str) -> list[Output]:
     return [
         Output(f"{job}-status", "data"),
-        Output(f"{job}-poll", "disabled"),
+        Output(f"{job}-poll", "max_intervals"),
         Output(f"{job}-progress", "className"),
         Output(f"{job}-step", "children"),
         Output(f"{job}-fraction", "value"),
@@ -51,36 +51,43 @@ def job_outputs(job: str) -> list[Output]:
 
 
 def follow(jobs: Jobs[Any], watch: Json, wanted: Callable[[], Tasks[Any]]) -> list[object]:
-    """The values for `job_outputs`. With no task wanted, the job is waiting."""
-    causes = {name.rpartition("-")[2] for name in ctx.triggered_prop_ids.values()}
+    """The values for `job_outputs`. With no task wanted, the job is waiting.
+
+    Dash drops an answer when a newer request is out. So clicks are counted against those that the
+    last answer saw, and the next poll is allowed only by the answer to this one.
+    """
     tab, before = watch["tab"], watch["before"] or {}
     try:
         tasks = wanted()
     except SdvizError as error:
         jobs.want(tab, {})
-        return _shown(Status("failed", str(error)), [], before)
+        return _shown(Status("failed", str(error)), [], watch)
     keys = list(tasks)
     same = before.get("keys") == keys
-    stays_cancelled = same and before["state"] == "cancelled" and "again" not in causes
-    if not tasks or "cancel" in causes or stays_cancelled:
+    cancel, again = (watch[name] != before.get(name) for name in ("cancel", "again"))
+    if not tasks or cancel or (same and before["state"] == "cancelled" and not again):
         jobs.want(tab, {})
         return _shown(
-            Status("cancelled", "Cancelled.") if tasks else Status("waiting"), keys, before
+            Status("cancelled", "Cancelled.") if tasks else Status("waiting"), keys, watch
         )
-    return _shown(jobs.want(tab, tasks, 0 if same else _PATIENCE), keys, before)
+    return _shown(jobs.want(tab, tasks, 0 if same else _PATIENCE), keys, watch)
 
 
 def look_again(job: str) -> None:
     """Have the page ask after a job once more: its result has been dropped to make room."""
-    set_props(f"{job}-poll", {"disabled": False})
+    set_props(f"{job}-poll", {"n_intervals": 0, "max_intervals": 1})
 
 
-def _shown(status: Status, keys: list[str], before: Json) -> list[object]:
+def _shown(status: Status, keys: list[str], watch: Json) -> list[object]:
     problem = status.text if status.state == "failed" else ""
     now = {"state": status.state, "keys": keys, "problem": problem, "smaller": status.smaller}
+    now |= {name: watch[name] for name in ("cancel", "again")}
+    changed = now != watch["before"]
+    # A poll that was under way at the click may have started the job again, so cancel twice.
+    polls = status.state == "running" or (status.state == "cancelled" and changed)
     return [
-        no_update if now == before else now,
-        status.state != "running",
+        now if changed else no_update,
+        (watch["poll"] or 0) + 1 if polls else 0,
         f"progress {status.state}",
         status.text,
         None if math.isnan(status.fraction) else f"{status.fraction:.2f}",

@@ -203,3 +203,16 @@ def test_a_search_of_hours_offers_smaller_settings(explorer):
     assert (listed(explorer), explorer.study()["settings"]["cuts"]) == ([], "all")
     assert len(listed(explorer.click("#use-smaller"))) > 3
     assert explorer.study()["settings"]["cuts"] != "all"
+
+
+def test_a_cancel_holds_when_answers_come_slower_than_the_polls(explorer):
+    page = explorer.click("text=More settings").choose("method", "Exhaustive top k").page
+    explorer.choose("min_tp", "1").choose("cuts", "all").choose("depth", "6", jobs=False)
+    network = page.context.new_cdp_session(page)
+    slow = {"offline": False, "latency": 500, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.enable")
+    network.send("Network.emulateNetworkConditions", slow)
+    page.click("#force")
+    page.click("#search-cancel")
+    expect(page.locator("#search-step")).to_have_text("Cancelled.")
+    assert explorer.settle().text("#search-step") == "Cancelled."
