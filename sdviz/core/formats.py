@@ -29,3 +29,15 @@ def number(value: float) -> str:
 def count_of(count: int, name: str) -> str:
     """A class's name may be a condition: "139 CHD", but "500 with survived = 1"."""
     return f"{count:,} {'with ' * bool(re.search(' [=≠<>≤≥] ', name))}{name}"
+
+
+def ratio(value: float) -> str:
+    """About three digits, or more where a value that is not 1 would be rounded to it."""
+    if value in (0, math.inf):
+        return "∞" if value else "0"
+    if value < 0.0995:
+        return f"{value:.{1 - math.floor(math.log10(value))}f}"
+    decimals = 0 if value >= 99.95 else 1 if value >= 9.995 else 2
+    while round(value, decimals) == 1 and not math.isclose(value, 1):
+        decimals += 1
+    return f"{value:,.{decimals}f}"
