@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         coverage,
         crossval,
         cut_off_curve,
+        estimates,
         factors,
         firings,
         hull,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from sdviz.tables.examples import example
     from sdviz.tables.export import csv_bytes
     from sdviz.tables.reading import read_table
+    from sdviz.tables.workbook_export import xlsx_bytes
 
 __all__ = [
     "MixedBag",
@@ -41,6 +43,7 @@ __all__ = [
     "crossval",
     "csv_bytes",
     "cut_off_curve",
+    "estimates",
     "example",
     "example_score",
     "factors",
@@ -54,6 +57,7 @@ __all__ = [
     "run_score",
     "score_csv",
     "weighted_covering",
+    "xlsx_bytes",
 ]
 
 # Loaded on first use, so that `sdviz --help` does not wait for pandas and numba.
@@ -69,6 +73,7 @@ _HOMES = {
     "crossval": "api",
     "csv_bytes": "tables.export",
     "cut_off_curve": "api",
+    "estimates": "api",
     "example": "tables.examples",
     "example_score": "analysis.scoring.files",
     "factors": "api",
@@ -82,6 +87,7 @@ _HOMES = {
     "run_score": "api",
     "score_csv": "analysis.scoring.files",
     "weighted_covering": "api",
+    "xlsx_bytes": "tables.workbook_export",
 }
 
 

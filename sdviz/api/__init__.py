@@ -1,5 +1,6 @@
 """The calls that notebooks and the commands make."""
 
+from sdviz.api.estimating import estimates
 from sdviz.api.groups import (
     cases,
     contributions,
@@ -19,6 +20,7 @@ __all__ = [
     "coverage",
     "crossval",
     "cut_off_curve",
+    "estimates",
     "factors",
     "firings",
     "hull",
