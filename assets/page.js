@@ -31,6 +31,7 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-save]");
     if (button) save(button.dataset.save, button.dataset.format);
+    if (target.closest("#more-menu button")) closePopovers();
   });
   document.addEventListener("pointerdown", ({ target }) => {
     if (!target.closest(".dash-dropdown-content")) closePopovers(target.closest(".popover"));
@@ -54,18 +55,21 @@
   }
 
   // A tap that also ends the typing in a box waits for that edit, or it would act on old values.
-  const AFTER_EDITS = "#score-export, #members-download, .chip .icon, .score-rule .icon";
-  let justTyped = false;
-  document.addEventListener("pointerdown", () => (justTyped = false), true);
-  document.addEventListener("change", ({ target }) => (justTyped = target.type === "text"), true);
+  const AFTER_EDITS =
+    "#save-study, .product button, #set-aside, #score-export, #members-download, .chip .icon, .score-rule .icon";
+  const busy = () => Boolean(document.querySelector("._dash-loading-callback"));
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   document.addEventListener(
     "click",
-    (event) => {
+    async (event) => {
       const button = event.target.closest(AFTER_EDITS);
-      if (!button || !justTyped) return;
-      justTyped = false;
+      if (!button || !event.isTrusted) return;
       event.stopPropagation();
-      setTimeout(() => document.getElementById(button.id)?.click(), 600);
+      let looks = 0;
+      do await pause(30);
+      while (busy() && ++looks < 100);
+      document.getElementById(button.id)?.click();
+      if (button.closest(".menu")) closePopovers();
     },
     true,
   );

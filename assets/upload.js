@@ -17,12 +17,13 @@
     show(true, message, button("Dismiss", () => show(false)));
   }
 
-  function choose(file, example) {
+  // `kind` is file, study or second. The time makes the same choice again a change.
+  function choose(kind, chosen) {
     show(false);
-    window.dash_clientside.set_props("chosen-file", { data: { file, example, at: Date.now() } });
+    window.dash_clientside.set_props(`chosen-${kind}`, { data: { ...chosen, at: Date.now() } });
   }
 
-  function send(file) {
+  function send(file, kind = "file") {
     sending?.abort();
     if (file.size > MOST_BYTES) {
       fail(`${file.name} is larger than 2 GB. Save only the rows and columns that you need.`);
@@ -35,8 +36,9 @@
     request.onabort = () => show(false);
     request.onerror = () => fail(`${file.name} could not be sent. Check that it is a file, and that sdviz is running.`);
     request.onload = () => {
-      if (request.status === 200) choose(request.response);
-      else fail(request.response?.problem ?? `${file.name} was refused. Reload the page and try again.`);
+      const answer = request.response;
+      if (answer?.study || answer?.file) choose(answer.study ? "study" : kind, answer);
+      else fail(answer?.problem ?? `${file.name} was refused. Reload the page and try again.`);
     };
     request.responseType = "json";
     request.open("POST", "/upload");
@@ -47,11 +49,12 @@
 
   document.addEventListener("click", ({ target }) => {
     const wanted = target.closest("[data-open]")?.dataset.open;
-    if (wanted && wanted !== "file") choose(null, wanted);
-    if (wanted === "file") {
+    if (wanted === "file" || wanted === "second") {
       const input = Object.assign(document.createElement("input"), { type: "file" });
-      input.onchange = () => input.files.length && send(input.files[0]);
+      input.onchange = () => input.files.length && send(input.files[0], wanted);
       input.click();
+    } else if (wanted) {
+      choose("file", { example: wanted });
     }
   });
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     )
     from sdviz.core.bags import MixedBag
     from sdviz.errors import SdvizError
+    from sdviz.report.writing import write_report
     from sdviz.tables.examples import example
     from sdviz.tables.export import csv_bytes
     from sdviz.tables.reading import read_table
@@ -57,6 +58,7 @@ __all__ = [
     "run_score",
     "score_csv",
     "weighted_covering",
+    "write_report",
     "xlsx_bytes",
 ]
 
@@ -87,6 +89,7 @@ _HOMES = {
     "run_score": "api",
     "score_csv": "analysis.scoring.files",
     "weighted_covering": "api",
+    "write_report": "report.writing",
     "xlsx_bytes": "tables.workbook_export",
 }
 

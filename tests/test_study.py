@@ -6,7 +6,8 @@ import pytest
 import sdviz
 from sdviz.core.question import Question
 from sdviz.errors import SdvizError
-from sdviz.study import File, Study
+from sdviz.study import Study
+from sdviz.study.file import File
 from sdviz.study.picks import MOST_PICKS, Pick, only, revised, toggled
 from sdviz.study.refinement import Refinement
 from sdviz.tables.options import ReadOptions

@@ -38,7 +38,7 @@ def register(app: Dash) -> None:
             if (token, visitor()) not in waiting.files:
                 abort(404)
             name, content = waiting.files.pop((token, visitor()))
-        response = send_file(io.BytesIO(content), "text/csv", True, " ".join(name.split()))
+        response = send_file(io.BytesIO(content), None, True, " ".join(name.split()))
         response.headers["Cache-Control"] = "no-store"
         return response
 

@@ -9,13 +9,14 @@ from sdviz.dashboard.following import look_again
 from sdviz.dashboard.service.jobs import explain
 from sdviz.dashboard.service.workspace import NotReady, Workspace
 from sdviz.dashboard.uploads import accept_uploads
+from sdviz.evidence.executors import Executor
 from sdviz.tables.examples import bundled
 
 
-def create_app(gate: Gate, most_bytes: int) -> tuple[Dash, Workspace]:
+def create_app(gate: Gate, most_bytes: int, executor: Executor | None = None) -> tuple[Dash, Workspace]:
     server = Flask("sdviz")
     gate.guard(server)
-    workspace = Workspace(server, visitor, most_bytes)
+    workspace = Workspace(server, visitor, most_bytes, executor)
     accept_uploads(server, workspace)
     app = Dash(
         "sdviz",

@@ -11,7 +11,11 @@ from sdviz.dashboard import (
     data,
     distribution_panel,
     downloads,
+    evidence,
     explore,
+    file_menu,
+    hold_out_controls,
+    opening,
     question_panel,
     refine,
     state,
@@ -21,10 +25,13 @@ from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_
 from sdviz.dashboard.service.workspace import EXAMPLE, NotReady, Workspace
 from sdviz.dashboard.state import Json, go_to, save, study_from, tell, the_study
 from sdviz.dashboard.widgets import Text, file_buttons
-from sdviz.study import File, Study
+from sdviz.study import Study
+from sdviz.study.file import File
 
 # Each page has `layout(workspace, study)` and `register(app, workspace)`. The first is the default.
-PAGES = {"explore": explore, "subgroup": subgroup, "refine": refine, "data": data}
+PAGES = {"explore": explore, "subgroup": subgroup, "evidence": evidence, "refine": refine, "data": data}
+
+_SHARED = (opening, file_menu, question_panel, bag_controls, hold_out_controls, distribution_panel)
 
 
 def layout() -> Component:
@@ -40,16 +47,19 @@ def layout() -> Component:
         html.Span(id="census"),
         html.Span(errors, id="exploring", hidden=True),
         html.Nav(links),
+        file_menu.layout(),
+    ]
+    news = [
+        html.Span(id="news", role="status"),
+        html.Button("Undo", id="undo-replace", className="link", hidden=True),
+        html.Button("Dismiss", id="dismiss-news", className="link"),
     ]
     problem = [html.Span(id="problem-text"), html.A("Reload the page", href="")]
     return html.Div(
         [
             dcc.Location(id="address", refresh=False),
             *state.stores(),
-            # Work on other files, by file name, and the link that this tab last followed.
-            dcc.Store(id="shelf", storage_type="session"),
-            dcc.Store(id="followed", storage_type="session"),
-            dcc.Store(id="chosen-file"),
+            *opening.stores(),
             dcc.Store(id="shown"),
             dcc.Store(id="download"),
             dcc.Store(id="before-suggestion"),
@@ -57,9 +67,9 @@ def layout() -> Component:
             html.Header(header),
             html.Div(offline, id="offline", className="problem", role="alert"),
             html.Div(problem, id="problem", className="problem", role="alert", hidden=True),
-            html.Div(id="news", className="notice", role="status"),
+            html.Div(news, id="news-bar", className="notice"),
             html.Div(id="upload", role="status"),
-            progress_bar("table"),
+            *map(progress_bar, ("chance", "report", "table")),
             html.Div(html.P("Opening…", className="placeholder"), id="page"),
         ],
         id="frame",
@@ -69,47 +79,10 @@ def layout() -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     state.register(app)
     downloads.register(app)
-    for part in (*PAGES.values(), question_panel, bag_controls, distribution_panel):
+    for part in (*PAGES.values(), *_SHARED):
         part.register(app, workspace)
 
-    @app.callback(
-        Input("address", "search"),
-        Input("chosen-file", "data"),
-        State("study", "data"),
-        State("shelf", "data"),
-        State("followed", "data"),
-    )
-    def open_file(
-        search: str,
-        chosen: Json | None,
-        saved: Json | None,
-        shelf: Json | None,
-        followed: str | None,
-    ) -> None:
-        """Open an upload, the example or a link's file, with any earlier work on that name."""
-        link = parse_qs((search or "").removeprefix("?")).get("table", [EXAMPLE])[0]
-        if chosen and ctx.triggered_id == "chosen-file":
-            uploaded = chosen["file"] and Study(File(**chosen["file"]))
-            fresh = uploaded or workspace.linked[chosen["example"]]
-            # The link no longer describes this tab, and should open its own file if followed again.
-            set_props("followed", {"data": EXAMPLE})
-            set_props("address", {"search": ""})
-        elif saved is None or link != followed:
-            fresh = workspace.linked.get(link) or Study(File(link, "This table", ""))
-            set_props("followed", {"data": link})
-        else:
-            return
-        shelf = (shelf or {}) | ({saved["file"]["name"]: saved} if saved else {})
-        earlier = shelf.pop(fresh.file.name, None)
-        study = Study.from_dict(earlier).on_file(fresh.file) if earlier else fresh
-        changed = earlier and earlier["file"]["digest"] not in (fresh.file.digest, "")
-        tell(
-            f"Your choices for an earlier {fresh.file.name} were kept. Check them." * bool(changed)
-        )
-        set_props("shelf", {"data": shelf})
-        set_props("study", {"data": study.to_dict()})
-        if chosen or not study.confirmed:
-            go_to("explore" if study.confirmed else "data")
+    app.callback(Input("dismiss-news", "n_clicks"), prevent_initial_call=True)(lambda _: tell(""))
 
     @app.callback(output=job_outputs("table"), inputs=job_inputs("table", "table"))
     def follow_reading(held: Json, watch: Json) -> list[object]:
@@ -125,20 +98,23 @@ def register(app: Dash, workspace: Workspace) -> None:
             "held": the_study("question"),
             "anchor": Input("address", "hash"),
             "status": Input("table-status", "data"),
+            "edition": Input("edition", "data"),
             "shown": State("shown", "data"),
         },
     )
     def show_page(
-        held: Json, anchor: str | None, status: Json | None, shown: Json | None
+        held: Json, anchor: str | None, status: Json | None, edition: str, shown: Json | None
     ) -> tuple[object, ...]:
         study, name = study_from(held), (anchor or "").removeprefix("#")
         name = name if name in PAGES else next(iter(PAGES))
         marks = ["current" * (name == other) for other in PAGES]
+        if status and status["keys"] and status["keys"] != [workspace.reading_key(study)]:
+            return no_update, no_update, marks  # the status is still that of the table before
         obstacle = _obstacle(workspace, study, name, status)
-        now = {"page": name, "file": study.file.id, "status": status, "obstacle": obstacle}
+        now = {"page": name, "edition": edition, "status": status, "obstacle": obstacle}
         # The page stays in sight, dimmed, while its file is read again with other options.
         rereading = (
-            shown and status and status["state"] == "running" and shown["file"] == now["file"]
+            shown and status and status["state"] == "running" and shown["edition"] == edition
         )
         if now == shown or (rereading and shown and shown["page"] == name == "data"):
             return no_update, no_update, marks
@@ -168,7 +144,9 @@ def register(app: Dash, workspace: Workspace) -> None:
         text = "Exploring the score's errors. "
         if view.study.exploring is None:
             text = f"No such errors to explore now; showing {view.census.positive_name}. "
-        return study.file.name, str(view.census), study.exploring is None, text
+        held_out = view.opened.held_count
+        census = f"{view.census}{f'; {held_out:,} rows held out' * bool(held_out)}"
+        return study.file.name, census, study.exploring is None, text
 
     @app.callback(
         inputs={"held": the_study(), "_": Input("stop-exploring", "n_clicks")},
@@ -184,8 +162,8 @@ def _obstacle(workspace: Workspace, study: Study, page: str, status: Json | None
         return str(status["problem"]) if status else ""
     if page == "data":
         return None
-    if workspace.reading(study).opened is None:
-        return f"{study.file.name} could not be read as it is."
+    if (reading := workspace.reading(study)).opened is None:
+        return reading.unfit or f"{study.file.name} could not be read as it is."
     try:
         workspace.view(study)
     except NotReady:

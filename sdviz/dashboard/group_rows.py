@@ -1,7 +1,9 @@
 """A subgroup as a row of a list, and that list's columns."""
 
+import math
 from typing import Any
 
+from sdviz.applied.study import AppliedStudy
 from sdviz.core import formats
 from sdviz.core.cohort import Census
 from sdviz.core.subgroup import CONFIRMED, Subgroup
@@ -11,7 +13,7 @@ from sdviz.tables.schema import Schema
 
 
 def group_row(group: Subgroup, rank: int | None, picked: Picked | None, schema: Schema) -> Json:
-    census = group.census
+    census, permuted = group.census, group.p_permutation
     base = census.positives / (census.positives + census.negatives)
     counts = f"{group.tp:,} {census.positive_name} and {group.fp:,} {census.negative_name}."
     if group.unassessed:
@@ -30,12 +32,15 @@ def group_row(group: Subgroup, rank: int | None, picked: Picked | None, schema: 
         "includes": formats.percent(group.false_alarm_rate),
         "verdict": group.verdict.partition(":")[0],
         "p": formats.p_value(group.log_p_adjusted),
+        "permuted": "–" if permuted is None else formats.p_value(math.log(permuted)),
+        "untested": group.why_no_permutation,
         "counts": counts,
         "reason": group.verdict,
     }
 
 
-def group_columns(census: Census, groups: list[Picked]) -> list[Json]:
+def group_columns(view: AppliedStudy) -> list[Json]:
+    census, groups, shuffled = view.census, view.groups, view.chance and not view.chance.why_not
     longest_name = min(16, max([2, *(len(group.pick.name) for group in groups)]))
     positive, negative = map(shortened, (census.positive_name, census.negative_name))
     base = formats.percent(census.positives / (census.positives + census.negatives))
@@ -85,7 +90,7 @@ def group_columns(census: Census, groups: list[Picked]) -> list[Json]:
             "verdict",
             "Verdict",
             146,
-            "Unlikely to be chance if the adjusted p is below 0.05",
+            "Unlikely to be chance if p is below 0.05: the permutation p, or else the adjusted one",
             tooltipField="reason",
             cellClassRules={"unconfirmed": f"params.value !== {CONFIRMED!r}"},
         ),
@@ -95,5 +100,14 @@ def group_columns(census: Census, groups: list[Picked]) -> list[Json]:
             60,
             "The p-value, adjusted for every rule that could be tried",
             type="rightAligned",
+        ),
+        column(
+            "permuted",
+            "Perm. p",
+            60,
+            "How often the whole search does as well on a shuffled outcome",
+            type="rightAligned",
+            tooltipField="untested",
+            hide=not shuffled,
         ),
     ]

@@ -14,7 +14,7 @@ from sdviz.core.parsing import has_operator, parse_rule, read_value
 from sdviz.core.question import Question, bag_column
 from sdviz.core.rule import Rule, value_text
 from sdviz.dashboard import bag_controls
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, options, text_box

@@ -4,11 +4,13 @@ import logging
 import socket
 import threading
 import webbrowser
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from dash import Dash
 from waitress.server import create_server
 
 from sdviz.analysis.outcomes import question_about
@@ -21,6 +23,7 @@ from sdviz.dashboard.question_panel import as_controls
 from sdviz.dashboard.service.reading import unlabelled
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.errors import SdvizError
+from sdviz.evidence.executors import executor_for
 from sdviz.study import Study
 from sdviz.tables.examples import example
 from sdviz.tables.limits import MAX_BYTES
@@ -46,15 +49,23 @@ def serve_dashboard(
     port: int | None = None,
     memory: float = 4.0,
     no_browser: bool = False,
+    scheduler: str | None = None,
 ) -> None:
     """Serve until interrupted. `memory` is the gigabytes that open tables may take."""
     if not 0 < memory < 1e6:
         raise SdvizError(f"--memory must be a number of gigabytes above 0, not {memory:g}.")
     gate = Gate(host)
-    app, workspace = create_app(gate, int(memory * 1e9))
-    secrets = {"key": gate.key, "table": named and _hold(workspace, named)}
+    with executor_for(scheduler) as executor:
+        app, workspace = create_app(gate, int(memory * 1e9), executor)
+        with closing(workspace):
+            table = named and _hold(workspace, named)
+            _run(app, _listen(host, port), host, {"key": gate.key, "table": table}, no_browser)
+
+
+def _run(
+    app: Dash, listener: socket.socket, host: str, secrets: dict[str, str | None], no_browser: bool
+) -> None:
     query = urlencode({name: secret for name, secret in secrets.items() if secret})
-    listener = _listen(host, port)
     # A drag sends requests faster than a warning about each would be of use.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(
@@ -69,17 +80,14 @@ def serve_dashboard(
     )
     link = f"http://{shown}:{listener.getsockname()[1]}/{'?' * bool(query)}{query}"
     print(f"sdviz is running at {link}", flush=True)
-    if gate.key:
+    if secrets["key"]:
         print("Anyone with this link can use it, and the connection is not encrypted.")
     print("Press Ctrl+C to stop it.", flush=True)
     # The kernels load, or the first time compile, while the browser is still starting.
     threading.Thread(target=lambda: mine(example(), "diagnosis", "CHD"), daemon=True).start()
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-    try:
-        server.run()
-    finally:
-        workspace.close()
+    server.run()
 
 
 def _hold(workspace: Workspace, named: NamedFile) -> str:

@@ -15,15 +15,16 @@ Json = dict[str, Any]
 
 # A view wakes only for the parts that it shows. Each part is some of the study's fields.
 _PARTS = {
-    "table": ["file", "reading"],
+    "table": ["file", "reading", "hold_out.split"],
     "question": ["question", "confirmed", "stages", "refinement", "exploring"],
     "ignored": ["question.ignore"],
     "settings": ["settings"],
     "picks": ["picks_by_outcome", "focus"],
     "focus": ["focus"],
+    "evidence": ["plan", "hold_out", "openings"],
 }
 _WAKE = f"""(study, ...before) => {json.dumps(list(_PARTS.values()))}.map((fields, i) => {{
-  const now = study && JSON.stringify(fields.map(f => f.split(".").reduce((a, b) => a[b], study)));
+  const now = study && JSON.stringify(fields.map(f => f.split(".").reduce((a, b) => a?.[b], study)));
   return !study || now === before[i] ? window.dash_clientside.no_update : now;
 }})"""
 
@@ -47,8 +48,12 @@ def register(app: Dash) -> None:
 
 
 def the_study(*waking: str) -> Json:
-    """One callback argument for `study_from`. A change in a `waking` part runs the callback."""
-    return {"saved": State("study", "data"), "_": [Input(f"{p}-part", "data") for p in waking]}
+    """One callback argument for `study_from`. A change in a `waking` part runs the callback.
+
+    "verdicts" wakes it when the test against chance ends, or is no longer wanted.
+    """
+    stores = ["chance-status" if part == "verdicts" else f"{part}-part" for part in waking]
+    return {"saved": State("study", "data"), "_": [Input(store, "data") for store in stores]}
 
 
 def study_from(held: Json) -> Study:
@@ -86,9 +91,10 @@ def go_to(page: str) -> None:
     set_props("address", {"hash": f"#{page}"})
 
 
-def tell(message: str) -> None:
-    """Show a line under the header, until the outcome is next confirmed."""
+def tell(message: str, undo: bool = False) -> None:
+    """Show a line under the header. `undo` offers the work that has just been replaced."""
     set_props("news", {"children": message})
+    set_props("undo-replace", {"hidden": not undo})
 
 
 def only_changed(values: Iterable[object], shown: Iterable[object]) -> list[object]:

@@ -65,6 +65,11 @@ class _Scale:
         return self.place(value, 0.14)
 
 
+def forest_height(rows: Sequence[ForestRow]) -> int:
+    """The pixels that its lines need."""
+    return max(240, 120 + 24 * sum(map(len, _lines(rows, "odds_ratio"))))
+
+
 def forest_figure(rows: Sequence[ForestRow], ratio: str = "odds_ratio") -> Figure:
     """The adjusted odds ratio is drawn only among odds ratios: it is no risk ratio."""
     if ratio not in RATIOS:

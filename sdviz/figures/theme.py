@@ -14,6 +14,7 @@ Trace = dict[str, Any]
 
 INK, MUTED, GRID, ACCENT = "#1c2733", "#566573", "#eceff2", "#0f6674"
 POPULATION_LINE, POPULATION_FILL = "#a3adb7", "#e1e5e9"
+CHANCE_LINE, CHANCE_FILL = "#c9a560", "#f7e6c073"
 # After Okabe and Ito's palette for colour-blind readers, with its yellow darkened.
 GROUP_COLOURS = (
     "#0072b2",
@@ -92,7 +93,8 @@ def figure(
     traces: list[Trace], title: str, notes: Iterable[str], picked: Iterable[Picked], **layout: Any
 ) -> Figure:
     """`meta` holds the caption that a saved picture needs to stand on its own."""
-    lines = [*(f"{group.pick.name}: {group.words}" for group in picked), *filter(None, notes)]
+    notes = [note for note in notes if note]
+    lines = [*(f"{group.pick.name}: {group.words}" for group in picked), *notes]
     caption = [subscripted(line) for text in lines for line in wrap(text, 130).split("<br>")]
     return {
         "data": traces,
@@ -108,7 +110,7 @@ def figure(
                 "font": {"family": FONT, "color": INK},
                 "align": "left",
             },
-            "meta": {"title": escape(title), "caption": caption},
+            "meta": {"title": escape(title), "caption": caption, "notes": [escape(note) for note in notes]},
             **layout,
         },
     }

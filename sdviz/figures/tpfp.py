@@ -11,6 +11,7 @@ from sdviz.core import formats
 from sdviz.core.cohort import Census
 from sdviz.core.measures import Measure, Qc, Qg
 from sdviz.core.subgroup import Subgroup
+from sdviz.evidence.permutation import Chance
 from sdviz.figures import theme
 from sdviz.figures.labels import label_places
 from sdviz.figures.theme import Figure, Picked, Trace, escape, subscripted
@@ -35,6 +36,7 @@ class Space:
     schema: Schema
     picked: Sequence[Picked] = ()
     whole: bool = False
+    chance: Chance | None = None
 
 
 def hull_figure(
@@ -46,16 +48,17 @@ def hull_figure(
 ) -> Figure:
     """The hulls, the listed groups, and the iso-line of `measure` through the `best` rule."""
     x_range, y_range = _ranges(space, [hulls] if hulls else [])
-    traces = _hull_traces(space, hulls) if hulls else []
+    traces = _chance_traces(space) + (_hull_traces(space, hulls) if hulls else [])
     marker = {"color": "white", "size": 7, "line": {"color": theme.MUTED, "width": 1.2}}
-    traces.append(_points(space, listed) | {"name": "listed", "marker": marker})
+    if listed:
+        traces.append(_points(space, listed) | {"name": "listed", "marker": marker})
     if best and isinstance(measure, Qg | Qc):
         traces += _optimum_traces(space, best, measure)
     traces.append(_picked_trace(space, hulls, listed, x_range[1] / 24))
     return theme.figure(
         traces,
         "TP/FP space",
-        [hulls.comparison, hulls.basis] if hulls else [],
+        [*([hulls.comparison, hulls.basis] if hulls else []), space.chance.region_caption if space.chance else ""],
         space.picked,
         xaxis=_axis(f"{space.census.negative_name} wrongly included (FP)", x_range),
         yaxis=_axis(f"{space.census.positive_name} found (TP)", y_range),
@@ -123,6 +126,15 @@ def _points(space: Space, points: Sequence[Corner | Subgroup], names: Sequence[s
         "hovertext": hover,
         "hoverinfo": "text",
     }
+
+
+def _chance_traces(space: Space) -> list[Trace]:
+    if space.chance is None or not space.chance.region:
+        return []
+    fp, tp = map(list, zip(*space.chance.region, strict=True))
+    shape = {"type": "scatter", "mode": "lines", "x": fp, "y": tp, "fill": "tozeroy"}
+    colours = {"fillcolor": theme.CHANCE_FILL, "line": {"color": theme.CHANCE_LINE, "width": 1}}
+    return [shape | colours | {"name": "chance alone", "hoverinfo": "skip"}]
 
 
 def _hull_traces(space: Space, hulls: Hulls) -> list[Trace]:

@@ -2,25 +2,25 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
+
+import msgspec
 
 from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.core.question import Question
 from sdviz.search.settings import Settings
-from sdviz.study.picks import Pick, Picks
+from sdviz.evidence.holdout import Split
+from sdviz.study.file import File
+from sdviz.study.picks import Picks
+from sdviz.study.plan import Plan
+from sdviz.study.sealing import HoldOut, Opening
 from sdviz.study.refinement import Refinement
 from sdviz.tables.examples import Stage
-from sdviz.tables.options import ReadOptions
+from sdviz.tables.options import PER_COLUMN, ReadOptions
 
 
-@dataclass(frozen=True)
-class File:
-    """`id` is what the server holds the file under, and `digest` a hash of its content."""
-
-    id: str
-    name: str
-    digest: str
+_WORK = ("settings", "picks_by_outcome", "focus", "refinement", "exploring", "plan", "found_on")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Study:
 
     Each outcome has its own picks, which are there on coming back to it. `focus` names the pick
     being edited, and is "" for a new one. While `exploring` is set, to a kind of error and whether
-    the population is restricted, the score's errors are the outcome.
+    the population is restricted, the score's errors are the outcome. `openings` outlast the
+    hold-out that they opened. `found_on` is the file of a study that has moved to other data.
     """
 
     file: File
@@ -42,42 +43,76 @@ class Study:
     focus: str | None = None
     refinement: Refinement = field(default_factory=Refinement)
     exploring: tuple[str, bool] | None = None
+    plan: Plan = field(default_factory=Plan)
+    hold_out: HoldOut | None = None
+    openings: tuple[Opening, ...] = ()
+    found_on: File | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        saved: dict[str, Any] = json.loads(json.dumps(asdict(self)))
-        return saved
+        return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])
 
     @classmethod
-    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
-        return cls(
-            File(**saved["file"]),
-            ReadOptions.from_dict(saved["reading"]),
-            Question(**_frozen(saved["question"])),
-            saved["confirmed"],
-            tuple(Stage(**_frozen(stage)) for stage in saved["stages"]),
-            Settings(**saved["settings"]),
-            {
-                outcome: tuple(Pick(**_frozen(pick)) for pick in picks)
-                for outcome, picks in saved["picks_by_outcome"].items()
-            },
-            saved["focus"],
-            Refinement.from_dict(saved["refinement"]),
-            _frozen(saved)["exploring"],
-        )
+    def from_dict(cls, saved: object) -> Self:
+        return msgspec.convert(saved, cls)
 
     def on_file(self, file: File) -> Self:
-        """The same work on a file sent again. If it has changed, row numbers mean nothing now."""
+        """The same work on a file sent again, or on other data. There, row numbers mean nothing."""
         if file.digest == self.file.digest:
             return replace(self, file=file)
-        reading = replace(self.reading, header_row=None, skip_rows=())
-        refinement = self.refinement.without_exclusions()
-        return replace(self, file=file, reading=reading, confirmed=False, refinement=refinement)
+        origin = self.found_on or replace(self.file, id="")
+        return replace(
+            self._with_rows_moved(),
+            file=file,
+            reading=replace(self.reading, header_row=None, skip_rows=()),
+            confirmed=False,
+            plan=replace(self.plan, is_cohort=False),
+            found_on=origin if self.picks_by_outcome and origin.digest != file.digest else None,
+        )
 
     def read_with(self, options: ReadOptions) -> Self:
         rows = [(o.sheet, o.header_row, o.skip_rows, o.separator) for o in (self.reading, options)]
-        refinement = self.refinement if rows[0] == rows[1] else self.refinement.without_exclusions()
+        study = self if rows[0] == rows[1] else self._with_rows_moved()
         confirmed = self.confirmed and options.sheet == self.reading.sheet
-        return replace(self, reading=options, refinement=refinement, confirmed=confirmed)
+        return replace(study, reading=options, confirmed=confirmed)
+
+    def afresh(self) -> Self:
+        """Without groups, score or settings. A hold-out stays sealed, and its record stands."""
+        blank = {name: getattr(Study(self.file), name) for name in _WORK}
+        return replace(self, **blank).asking(columns=None)
+
+    def with_record_of(self, other: "Study") -> Self:
+        """Going back to earlier work on a table does not undo what has been seen of it since."""
+        if other.file.digest != self.file.digest:
+            return self
+        study = replace(self, openings=tuple(dict.fromkeys((*self.openings, *other.openings))))
+        if self.split and other.is_explored and other.split != self.split:
+            return replace(study, hold_out=HoldOut(self.split, explored=True))
+        return study
+
+    def setting_aside(self, split: Split) -> Self:
+        return replace(self, hold_out=HoldOut(split, explored=self.is_explored))
+
+    def planning(self, **changes: Any) -> Self:
+        return replace(self, plan=replace(self.plan, **changes))
+
+    @property
+    def is_explored(self) -> bool:
+        """A search is shown as soon as the outcome is confirmed."""
+        return self.confirmed or bool(self.picks_by_outcome)
+
+    @property
+    def second_reading(self) -> ReadOptions:
+        """For a second file: what was decided about the columns, and nothing about the layout."""
+        return ReadOptions(**{name: getattr(self.reading, name) for name in PER_COLUMN})
+
+    @property
+    def split(self) -> Split | None:
+        return self.hold_out.split if self.hold_out else None
+
+    def _with_rows_moved(self) -> Self:
+        study = replace(self, refinement=self.refinement.without_exclusions())
+        # A share is drawn by place, so it now holds other patients.
+        return study.setting_aside(self.split) if self.split and self.split.share else study
 
     def with_stages(self, stages: tuple[Stage, ...]) -> Self:
         """A search at one of the stages follows that stage's new attributes."""
@@ -109,9 +144,3 @@ class Study:
     @property
     def _outcome(self) -> str:
         return json.dumps([self.question.target, self.question.positive, self.exploring])
-
-
-def _frozen(saved: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()
-    }

@@ -1,20 +1,21 @@
 """Undo and redo for one field of a frozen value."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
+T = TypeVar("T")
 _MOST_STEPS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class Undoable:
+class Undoable(Generic[T]):
     """`earlier` and `undone` hold values of the field named `TRACKED`, the nearest last."""
 
     TRACKED: ClassVar[str]
-    earlier: tuple[Any, ...] = ()
-    undone: tuple[Any, ...] = ()
+    earlier: tuple[T, ...] = ()
+    undone: tuple[T, ...] = ()
 
-    def changed_to(self, value: object) -> Self:
+    def changed_to(self, value: T) -> Self:
         if value == self._now:
             return self
         return self._moved(value, (*self.earlier, self._now)[-_MOST_STEPS:], ())
@@ -30,9 +31,10 @@ class Undoable:
         return self._moved(self.undone[-1], (*self.earlier, self._now), self.undone[:-1])
 
     @property
-    def _now(self) -> object:
-        return getattr(self, self.TRACKED)
+    def _now(self) -> T:
+        now: T = getattr(self, self.TRACKED)
+        return now
 
-    def _moved(self, value: object, earlier: tuple[Any, ...], undone: tuple[Any, ...]) -> Self:
+    def _moved(self, value: T, earlier: tuple[T, ...], undone: tuple[T, ...]) -> Self:
         tracked: dict[str, Any] = {self.TRACKED: value}
         return replace(self, earlier=earlier, undone=undone, **tracked)

@@ -12,11 +12,12 @@ MOST_PICKS = 8
 
 
 @dataclass(frozen=True)
-class Pick(Undoable):
+class Pick(Undoable[str]):
     """A chosen rule. It keeps its name and its colour, a place in the palette, in every view.
 
     `dropped` are the factors left out of its query for cases, and `query` is one typed instead.
     `own` marks a group that the expert has worked on: unticking hides it, and does not delete it.
+    `origin` names the search that gave the rule `found_as`. Both are empty for a typed rule.
     """
 
     TRACKED = "rule"
@@ -28,12 +29,14 @@ class Pick(Undoable):
     query: str = ""
     own: bool = False
     ticked: bool = True
+    origin: str = ""
+    found_as: str = ""
 
 
 Picks = tuple[Pick, ...]
 
 
-def toggled(picks: Picks, rule: str, letter: str) -> Picks:
+def toggled(picks: Picks, rule: str, letter: str, origin: str = "") -> Picks:
     """Untick the rule if it is ticked. If not, tick it, under the first free name if it is new."""
     found = next((pick for pick in picks if pick.rule == rule), None)
     if found and found.ticked:
@@ -49,15 +52,15 @@ def toggled(picks: Picks, rule: str, letter: str) -> Picks:
         return tuple(replace(p, ticked=True, colour=colour) if p is found else p for p in picks)
     names = {pick.name for pick in picks}
     name = next(f"{letter}{n}" for n in count(1) if f"{letter}{n}" not in names)
-    return (*picks, Pick(rule, name, colour))
+    return (*picks, Pick(rule, name, colour, origin=origin, found_as=rule if origin else ""))
 
 
-def only(picks: Picks, wanted: Iterable[tuple[str, str]]) -> Picks:
+def only(picks: Picks, wanted: Iterable[tuple[str, str]], origin: str = "") -> Picks:
     """Tick just these rules, each given with the letter for its name."""
     letters = dict(wanted)
     ticked = [pick.rule for pick in picks if pick.ticked]
     for rule in [r for r in ticked if r not in letters] + [r for r in letters if r not in ticked]:
-        picks = toggled(picks, rule, letters.get(rule, ""))
+        picks = toggled(picks, rule, letters.get(rule, ""), origin)
     return picks
 
 

@@ -17,15 +17,9 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Refinement(Undoable):
+class Refinement(Undoable[Version]):
     TRACKED = "version"
     version: Version = field(default_factory=Version)
-
-    @classmethod
-    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
-        return cls(**saved)._converted(
-            lambda each: Version(Score.from_dict(each["score"]), Score.from_dict(each["loaded"]))
-        )
 
     @property
     def score(self) -> Score:
@@ -43,10 +37,9 @@ class Refinement(Undoable):
 
     def without_exclusions(self) -> Self:
         """For when the table's rows have moved, and a position would name another patient."""
-        return self._converted(
-            lambda each: Version(*(replace(s, excluded=()) for s in (each.score, each.loaded)))
-        )
 
-    def _converted(self, convert: Callable[[Any], Version]) -> Self:
-        earlier, undone = (tuple(map(convert, steps)) for steps in (self.earlier, self.undone))
-        return type(self)(convert(self.version), earlier=earlier, undone=undone)
+        def cleared(each: Version) -> Version:
+            return Version(*(replace(score, excluded=()) for score in (each.score, each.loaded)))
+
+        earlier, undone = (tuple(map(cleared, steps)) for steps in (self.earlier, self.undone))
+        return type(self)(cleared(self.version), earlier=earlier, undone=undone)

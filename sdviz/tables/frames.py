@@ -87,7 +87,7 @@ def _retyped(name: str, values: "pd.Series[Any]", before: Column | None) -> Type
     if before and before.kind == column.kind:
         column = replace(column, unit=column.unit or before.unit, label=before.label)
         if column.kind == "numeric":
-            column = _with_limits(column, before, array)
+            column = with_limits(column, before, array)
     return array, column
 
 
@@ -100,7 +100,7 @@ def _fitted(column: Column, values: "pd.Series[Any]") -> Column | None:
         numbers = values.to_numpy()
         if dtype == np.float64 and np.isinf(numbers).any():
             return None
-        return _with_limits(column, column, numbers)
+        return with_limits(column, column, numbers)
     if column.kind == "nominal":
         if not isinstance(dtype, pd.CategoricalDtype):
             return None
@@ -113,19 +113,19 @@ def _fitted(column: Column, values: "pd.Series[Any]") -> Column | None:
     return column if fits else None
 
 
-def _with_limits(column: Column, before: Column, numbers: NDArray[Any]) -> Column:
-    """Keep a detection limit only while some cell is still stored just beyond a limit."""
+def with_limits(column: Column, before: Column, numbers: NDArray[Any]) -> Column:
+    """Keep a detection limit only while some cell is still stored just beyond it."""
     lower, upper = before.lower_limit, before.upper_limit
     if lower is None and upper is None:
         return column
-    if lower is not None and not _just_below(numbers, lower):
-        lower = None
-    if upper is not None and not _just_below(-numbers, -upper):
-        upper = None
+    if lower is not None:
+        lower = _innermost(numbers, lower)
+    if upper is not None and (upper := _innermost(-numbers, -upper)) is not None:
+        upper = 0.0 - upper
     return replace(column, lower_limit=lower, upper_limit=upper)
 
 
-def _just_below(numbers: NDArray[Any], limit: float) -> bool:
+def _innermost(numbers: NDArray[Any], limit: float) -> float | None:
     # A column can have had lower limits too. They were written by people, so they are round.
     steps = np.nextafter(np.unique(numbers[(numbers < limit) & (numbers != 0)]), np.inf).tolist()
-    return limit in steps or any(float(f"{step:.6g}") == step for step in steps)
+    return max((step for step in steps if step in (limit, float(f"{step:.6g}"))), default=None)

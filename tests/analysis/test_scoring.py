@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import msgspec
 import pytest
 
 import sdviz
@@ -97,7 +98,7 @@ def test_a_score_survives_its_file_and_json(tmp_path):
         .without_case(7)
     )
     (tmp_path / "score.csv").write_bytes(sdviz.score_csv(score))
-    saved = sdviz.Score.from_dict(json.loads(json.dumps(score.to_dict())))
+    saved = msgspec.json.decode(msgspec.json.encode(score), type=sdviz.Score)
     assert len({score, saved, sdviz.read_score(tmp_path / "score.csv")}) == 1
     assert sdviz.parse_score(sdviz.score_csv(sdviz.Score())) == sdviz.Score()
 

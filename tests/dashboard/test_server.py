@@ -8,7 +8,8 @@ from sdviz.dashboard.access import Gate
 from sdviz.dashboard.factory import create_app
 from sdviz.dashboard.service.workspace import EXAMPLE, NotReady
 from sdviz.search.settings import Settings
-from sdviz.study import File, Study
+from sdviz.study import Study
+from sdviz.study.file import File
 from sdviz.tables.limits import MAX_BYTES
 
 SENT = {"Origin": "http://localhost", "X-File-Name": "ward.csv"}

@@ -5,7 +5,7 @@ import weakref
 import pytest
 
 from sdviz.core.question import Question
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.readers import Readers
 from sdviz.dashboard.service.reading import attempt
 from sdviz.dashboard.service.store import Reading, Store

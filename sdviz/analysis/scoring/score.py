@@ -102,17 +102,6 @@ class Score:
     def without_case(self, row: int) -> Self:
         return replace(self, excluded=(*self.excluded, row))
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
-        try:
-            rules = tuple(ScoreRule(**rule) for rule in saved["rules"])
-            return cls(rules, saved["thresholds"], saved["excluded"])
-        except (KeyError, TypeError, ValueError) as error:
-            raise SdvizError(f"The saved score is damaged ({error}). Load it again.") from None
-
     def _rule(self, place: int) -> ScoreRule:
         if not 0 <= place < len(self.rules):
             raise SdvizError(

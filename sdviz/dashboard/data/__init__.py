@@ -3,6 +3,7 @@
 from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
+from sdviz.dashboard import hold_out_controls
 from sdviz.dashboard.data import column_editor, column_list, confirming, file_panel, preview, stages
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.widgets import field, file_buttons
@@ -19,6 +20,7 @@ def layout(workspace: Workspace, study: Study) -> Component:
     formats = "CSV, Excel, SPSS, Stata and more."
     controls = [field("Table", file_buttons(), formats)]
     if (opened := reading.opened) is None:
+        controls += [hold_out_controls.layout()] if reading.unfit else []
         views = [file_panel.layout(reading), preview.as_written(reading.attempt.glimpse)]
         return html.Div([html.Aside(controls), html.Main(views, id="unread")], className="page")
     views = [

@@ -7,7 +7,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, dcc, html
 from dash.development.base_component import Component
 
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, choice, field, switches, text_box
@@ -21,7 +21,9 @@ _MOST_ORDERED = 60
 
 
 def chosen_column(opened: Opened, row: Json | None) -> Column:
-    return opened.schema.by_name.get(row["id"] if row else "", opened.schema.columns[0])
+    """As the whole file has it, since an order of levels must also place those held out."""
+    schema = opened.file_schema
+    return schema.by_name.get(row["id"] if row else "", schema.columns[0])
 
 
 def layout() -> Component:

@@ -43,11 +43,11 @@ def register(app: Dash, workspace: Workspace) -> None:
         chosen = chosen_column(opened, row)
         rows = [
             _row(column, opened.profiles[column.name], column.name in study.question.ignore)
-            | {"chosen": column is chosen}
+            | {"chosen": column.name == chosen.name}
             for column in opened.schema.columns
         ]
         # The page is drawn afresh after each change, and should stay at the changed column.
-        place = {"rowIndex": opened.schema.columns.index(chosen), "rowPosition": "middle"}
+        place = {"rowIndex": opened.file_schema.columns.index(chosen), "rowPosition": "middle"}
         return rows, no_update if ctx.triggered_id == "chosen-column" else place
 
 

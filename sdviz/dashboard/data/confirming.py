@@ -9,8 +9,8 @@ from dash.development.base_component import Component
 
 from sdviz.analysis.outcomes import count_at_each_step, likely_question
 from sdviz.core.question import Question
-from sdviz.dashboard import question_panel
-from sdviz.dashboard.service.opened import Opened
+from sdviz.dashboard import hold_out_controls, question_panel
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, go_to, save, study_from, tell, the_study
 from sdviz.errors import SdvizError
@@ -28,6 +28,7 @@ def layout(opened: Opened, study: Study) -> list[Component]:
     label = "Explore" if asked.confirmed else "Confirm this outcome"
     return [
         question_panel.layout(opened, asked.question, in_full=True),
+        hold_out_controls.layout(),
         html.Table(html.Tbody(id="steps"), className="steps"),
         html.Div(html.Button(label, id="confirm", className="button primary"), className="sticky"),
     ]
@@ -67,7 +68,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     def count(held: Json, _: object) -> tuple[object, object]:
         view = workspace.view(study_from(held))
         question = replace(view.study.question, columns=None)
-        steps = count_at_each_step(view.opened.table, replace(question, ignore=()))
+        steps = view.count_at_each_step()
         rows = [html.Tr([html.Th(step), html.Td(f"{n:,}")]) for step, n in steps.items()]
         leaks = [
             html.P(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update
 from dash.development.base_component import Component
 
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, options, text_box

@@ -10,9 +10,10 @@ from sdviz.dashboard.following import look_again, progress_bar
 from sdviz.dashboard.group_rows import group_columns, group_row
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, study_from, the_study
+from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, grid
 from sdviz.errors import listing
+from sdviz.evidence.permutation import SHUFFLES
 from sdviz.figures.theme import Picked
 from sdviz.result import Result, ranked
 from sdviz.search.settings import Settings
@@ -31,7 +32,8 @@ def layout() -> Component:
         html.Button("Use these settings", id="use-smaller", className="link"),
         html.Button("Search anyway", id="force", className="link"),
     ]
-    notice = [html.Span(id="list-notice"), html.Span(offers, id="offers", hidden=True)]
+    test = html.Button("Test against chance", id="offer-test", className="link", hidden=True)
+    notice = [html.Span(id="list-notice"), test, html.Span(offers, id="offers", hidden=True)]
     return card(
         "Subgroups",
         html.Div(notice, className="notice", role="status"),
@@ -49,23 +51,24 @@ def register(app: Dash, workspace: Workspace) -> None:
             Output("offers", "hidden"),
             Output("use-smaller", "hidden"),
         ],
-        inputs={"held": the_study("question"), "status": Input("search-status", "data")},
+        inputs={"held": the_study("question", "verdicts"), "status": Input("search-status", "data")},
     )
     def name_columns(held: Json, status: Json | None) -> tuple[list[Json], bool, bool]:
         smaller = status and status["smaller"]
         view = workspace.view(study_from(held))
-        return group_columns(view.census, view.groups), smaller is None, not smaller
+        return group_columns(view), smaller is None, not smaller
 
     @app.callback(
         output=[
             Output("groups", "rowData"),
             Output("list-summary", "children"),
             Output("list-notice", "children"),
+            Output("offer-test", "hidden"),
             Output("g-readout", "children"),
             Output("c-readout", "children"),
         ],
         inputs={
-            "held": the_study("question", "settings", "picks"),
+            "held": the_study("question", "settings", "picks", "verdicts"),
             "at": handles(),
             "status": Input("search-status", "data"),
         },
@@ -75,25 +78,21 @@ def register(app: Dash, workspace: Workspace) -> None:
         findings, settings = view.findings(), dragged(view.study.settings, view.census, at)
         if findings is None and status and status["state"] == "done":
             look_again("search")
-        result = ranked(findings, settings) if findings else Result((), view.census, None)
+        result = ranked(findings, settings, view.chance, view.cohort) if findings else Result((), view.census, None)
         rows = _rows(result, view.groups, view.schema)
         return (
             rows,
             _summary(result, settings, len(rows) > len(result)),
-            " ".join([status["problem"] if status else "", *_warnings(view, result)]).strip(),
+            " ".join([status["problem"] if status else "", *result.notices, *view.warnings()]).strip(),
+            not result or any(group.confirmed for group in result) or bool(view.study.plan.shuffles),
             f"g = {formats.number(settings.g_for(view.census))}",
             f"c = {formats.number(settings.c)}",
         )
 
-
-def _warnings(view: View, result: Result) -> list[str]:
-    warnings = list(result.notices)
-    if leaks := [leak.column for leak in view.opened.leaks(view.study.question)]:
-        titles = listing(view.schema.column(name).title for name in leaks)
-        warnings.append(f"{titles} may give the outcome away: see the Data page.")
-    if unseen := [p.name for p in view.study.picks if all(p != g.pick for g in view.groups)]:
-        warnings.append(f"Hidden while their columns are changed or left out: {', '.join(unseen)}.")
-    return warnings
+    @app.callback(inputs={"held": the_study(), "clicks": Input("offer-test", "n_clicks")})
+    def start_test(held: Json, clicks: int | None) -> None:
+        if clicks:
+            save(study := study_from(held), study.planning(shuffles=SHUFFLES))
 
 
 def _summary(result: Result, settings: Settings, any_kept: bool) -> str:

@@ -45,7 +45,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             Output("plots", "className"),
         ],
         inputs={
-            "held": the_study(),
+            "held": the_study("verdicts"),
             "status": Input("hull-status", "data"),
             "by_stage": Input("by-stage", "value"),
         },
@@ -59,12 +59,13 @@ def register(app: Dash, workspace: Workspace) -> None:
             return [problem or guide], " ".join(bases), width
         if (hulls := view.hulls()) is None:
             return [problem], "", width
-        return subscripted(hulls.comparison), f"{hulls.basis} Click a point to pick it.", width
+        hint = (view.chance and view.chance.region_caption) or "Click a point to pick it."
+        return subscripted(hulls.comparison), f"{hulls.basis} {hint}", width
 
     @app.callback(
         output=Output("hull", "figure"),
         inputs={
-            "held": the_study("question", "settings", "picks"),
+            "held": the_study("question", "settings", "picks", "verdicts"),
             "at": handles(),
             "extent": Input("extent", "value"),
             "by_stage": Input("by-stage", "value"),
@@ -73,7 +74,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     )
     def draw(held: Json, at: Json, extent: str, by_stage: list[str], _: object) -> Figure:
         view = workspace.view(study_from(held))
-        space = Space(view.census, view.schema, view.picked, extent == "whole")
+        space = Space(view.census, view.schema, view.picked, extent == "whole", view.chance)
         if by_stage:
             stages = view.hulls_by_stage()
             return stages_figure(space, stages) if stages else message_figure("No hulls yet.")

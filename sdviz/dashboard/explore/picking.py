@@ -2,6 +2,7 @@
 
 from dash import Dash, Input, Output, State, ctx
 
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, only_changed, save, study_from, the_study
 from sdviz.errors import SdvizError
@@ -46,10 +47,23 @@ def register(app: Dash, workspace: Workspace) -> None:
             ]
         try:
             for rule in rules:
-                study = study.with_picks(
-                    toggled(study.picks, rule, view.letter(rule, bool(click and by_stage)))
-                )
+                letter = view.letter(rule, bool(click and by_stage))
+                origin = _origin(view, click, bool(by_stage))
+                study = study.with_picks(toggled(study.picks, rule, letter, origin))
         except SdvizError as error:
             return str(error), cleared
         save(view.study, study)
         return *only_changed([""], [problem]), only_changed(cleared, clicks)
+
+
+def _origin(view: View, click: Json | None, by_stage: bool) -> str:
+    """A point on a hull comes from the hulls' own search, and not from the list's."""
+    if click is None:
+        return view.origin()
+    rule, findings = click["points"][0]["customdata"], view.findings()
+    pool = [str(findings.rule(i)) for i in range(len(findings.rules))] if findings else []
+    if rule in pool and not by_stage:
+        return view.origin()
+    hulls = view.hulls()
+    limits = f" ({hulls.basis.removeprefix('Hulls: ').rstrip('.')})" if hulls else ""
+    return f"a TP/FP convex hull{limits}"

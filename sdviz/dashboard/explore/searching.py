@@ -10,7 +10,7 @@ from sdviz.dashboard.state import Json, study_from
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(output=job_outputs("search"), inputs=job_inputs("search", "question", "settings"))
     def follow_search(held: Json, watch: Json) -> list[object]:
-        return follow(workspace.searches, watch, workspace.view(study_from(held)).search_tasks)
+        return follow(workspace.work.searches, watch, workspace.view(study_from(held)).search_tasks)
 
     @app.callback(
         output=job_outputs("hull"),
@@ -22,5 +22,5 @@ def register(app: Dash, workspace: Workspace) -> None:
     ) -> list[object]:
         view, listed = workspace.view(study_from(held)), search and search["state"] == "done"
         return follow(
-            workspace.sweeps, watch, lambda: view.hull_tasks(bool(by_stage)) if listed else {}
+            workspace.work.sweeps, watch, lambda: view.hull_tasks(bool(by_stage)) if listed else {}
         )

@@ -74,6 +74,10 @@ class Jobs(Generic[T]):
         with self._lock:
             return cast(T | None, self._cache.get(key))
 
+    def first(self, tasks: Tasks[T]) -> T | None:
+        """The result of the first task, if there is one and it is done."""
+        return next(map(self.result, tasks), None)
+
     def want(self, tab: str, tasks: Tasks[T], patience: float = 0.0) -> Status:
         """Say all that a tab wants now, and wait up to `patience` seconds for it."""
         with self._lock:

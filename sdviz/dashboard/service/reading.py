@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sdviz.errors import SdvizError
+from sdviz.tables.fitting import read_fitting
 from sdviz.tables.options import Ambiguous, ReadOptions, for_the_page, only_for
 from sdviz.tables.reading import Glimpse, read_bytes
 from sdviz.tables.schema import Table
@@ -27,15 +28,12 @@ def unlabelled(options: ReadOptions) -> ReadOptions:
 def attempt(data: bytes, name: str, options: ReadOptions) -> Attempt:
     glimpse = Glimpse()
     try:
-        return Attempt(glimpse, read_bytes(data, name, unlabelled(options), glimpse))
+        return Attempt(glimpse, read_fitting(data, name, unlabelled(options), glimpse))
     except Ambiguous as question:
         answers = _answers(question, options)
         problem = f"{name}: {question.cause}" if answers else for_the_page(str(question))
         return Attempt(glimpse, None, problem, answers)
     except SdvizError as error:
-        # Decisions made for another sheet or an earlier file may name columns that are not here.
-        if glimpse.columns and (fitting := only_for(options, glimpse.columns)) != options:
-            return attempt(data, name, fitting)
         return Attempt(glimpse, None, for_the_page(str(error)))
 
 

@@ -7,10 +7,10 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.reading import Attempt
 from sdviz.errors import SdvizError
-from sdviz.study import File
+from sdviz.study.file import File
 from sdviz.tables.options import ReadOptions
 
 # Counted for every entry, so that many tiny ones are bounded too.
@@ -37,12 +37,16 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A source as read with some options. `opened` is None if that failed."""
+    """A source as read with some options. `opened` is None if that failed.
+
+    It is None too if the hold-out does not fit the table as read, and then `unfit` says why.
+    """
 
     file: File
     options: ReadOptions
     attempt: Attempt
     opened: Opened | None
+    unfit: str = ""
 
 
 class Store:
@@ -76,6 +80,11 @@ class Store:
             self._items.move_to_end(id)
             return found
 
+    def uploads(self, visitor: str) -> list[File]:
+        with self._lock:
+            items = self._items.values()
+            return [item.file for item in items if isinstance(item, Source) and item.owner == visitor]
+
     def readings(self, file: File) -> list[Reading]:
         with self._lock:
             return [r for r in self._items.values() if isinstance(r, Reading) and r.file == file]
@@ -93,6 +102,8 @@ class Store:
     def set(self, key: str, reading: Reading) -> None:
         table = reading.attempt.table
         size = int(table.frame.memory_usage(deep=True).sum()) if table else 0
+        if reading.opened and reading.opened.held_count:
+            size *= 2  # its two parts are copies
         with self._lock:
             if reading.file.id in self._items:
                 self._put(key, reading, size)

@@ -1,4 +1,4 @@
-"""A study together with its open table: what the views draw from."""
+"""An applied study with the server's jobs behind it: what the panels draw from."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -16,148 +16,83 @@ from sdviz.core.question import Question
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup
 from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.errors import SdvizError, listing
 from sdviz.figures.theme import Picked
+from sdviz.search.description import describe
 from sdviz.search.findings import Findings
 from sdviz.search.methods import as_searched, run
 from sdviz.search.settings import Settings
 from sdviz.study import Study
 from sdviz.study.picks import Pick, revised, toggled
+from sdviz.applied.study import AppliedStudy
+from sdviz.evidence.permutation import Chance, shuffle_test
+from sdviz.evidence.validation import CrossValidation
+from sdviz.dashboard.service.work import Work
 
 
-class View:
-    def __init__(
-        self, study: Study, opened: Opened, searches: Jobs[Findings], sweeps: Jobs[Hulls]
-    ) -> None:
-        self.opened, self.schema = opened, opened.schema
-        try:
-            self.cohort = opened.cohort(study.question, study.errors)
-        except SdvizError:
-            # A fix may have left no errors to explore, and then the outcome itself is shown.
-            study = replace(study, exploring=None)
-            self.cohort = opened.cohort(study.question)
-        self.study, self.census = study, self.cohort.census
-        self._searches, self._sweeps = searches, sweeps
+def within_settings(rule: str) -> Settings:
+    return Settings(start=rule, depth=2, width=100)
 
-    def subgroup(self, rule: str) -> Subgroup:
-        question = replace(self.study.question, columns=None, ignore=())
-        return self.opened.subgroup(question, self.study.errors, rule, self.study.settings.depth)
 
-    @cached_property
-    def groups(self) -> list[Picked]:
-        """The picks, counted in this cohort. One that no longer fits the columns is kept unseen."""
-        groups = []
-        for pick in self.study.picks:
-            with suppress(SdvizError):
-                group = self.subgroup(pick.rule)
-                if set(group.rule.columns).isdisjoint(self.study.question.ignore):
-                    groups.append(Picked(pick, group, group.rule.in_words(self.schema)))
-        return groups
-
-    @property
-    def picked(self) -> list[Picked]:
-        return [group for group in self.groups if group.pick.ticked]
-
-    @property
-    def focused(self) -> Picked | None:
-        """The group being edited: the one named, or else the first."""
-        named = [group for group in self.picked if group.pick.name == self.study.focus]
-        return None if self.study.focus == "" else next(iter(named + self.picked), None)
-
-    def revising(self, pick: Pick | None = None, **changes: Any) -> Study:
-        """The study with the focused group changed, or replaced by `pick`."""
-        if self.focused is None:
-            return self.study
-        old = self.focused.pick
-        if (new := replace(pick or old, **changes)) == old:
-            return self.study
-        self.subgroup(new.rule)  # raises if an undone rule no longer fits the columns
-        return replace(self.study.with_picks(revised(self.study.picks, old, new)), focus=new.name)
-
-    def with_rule(self, text: str) -> Study:
-        """The study with this as the focused group's rule, or as a new group's if there is none."""
-        # Written out and read again, since that puts the two bounds of an interval together.
-        parsed = parse_rule(str(self.subgroup(text).rule), self.schema)
-        if left_out := [name for name in parsed.columns if name in self.study.question.ignore]:
-            raise SdvizError(
-                f"{listing(left_out)} has been left out. Put it back on the Data page."
-            )
-        rule = str(parsed)
-        if self.focused:
-            return self.revising(self.focused.pick.changed_to(rule))
-        picks = self.study.picks
-        if not any(pick.rule == rule and pick.ticked for pick in picks):
-            picks = toggled(picks, rule, self.letter(rule))
-        new = next(pick for pick in picks if pick.rule == rule)
-        return replace(self.study.with_picks(revised(picks, new, new)), focus=new.name)
-
-    def factors(self, group: Picked) -> Factors:
-        """Among all attributes, not just the stage's: later tests may support an early finding."""
-        question = replace(self.study.question, columns=None)
-        return self.opened.factors(question, self.study.errors, group.subgroup.rule)
-
-    def kept_factors(self, group: Picked) -> tuple[Condition, ...]:
-        query = self.factors(group).query
-        return tuple(c for c in query if str(Rule((c,))) not in group.pick.dropped)
-
-    def run(self, score: Score) -> ScoreRun:
-        """Against the true outcome, even while the score's errors are being explored."""
-        return run_score(self.opened.cohort(self.study.question), score)
-
-    def diagnosis(self, score: Score) -> str:
-        """The score's own name for the class of interest, if it has one."""
-        try:
-            return self.run(score).diagnosis
-        except SdvizError:
-            return self.opened.cohort(self.study.question).census.positive_name
-
-    def letter(self, rule: str, by_stage: bool = False) -> str:
-        """What a group's name starts with: the stage at which it was found, or G for none.
-
-        With all stages in view, it is the first stage that has the rule's attributes.
-        """
-        ticked = set(self.study.question.columns or ())
-        used = set(parse_rule(rule, self.schema).columns)
-        able = [stage for stage in self.study.stages if used <= set(stage.columns)]
-        present = [stage for stage in able if set(stage.columns) == ticked and not by_stage]
-        return next((stage.name for stage in present + able), "G")
+class View(AppliedStudy):
+    def __init__(self, study: Study, opened: Opened, work: Work) -> None:
+        super().__init__(study, opened)
+        self._work = work
+        self.chance = work.shuffles.first(self.chance_tasks())
 
     def search_tasks(self) -> Tasks[Findings]:
         settings = as_searched(self.study.settings)
         return {self._key(self.study.question, settings): partial(run, self.cohort, settings)}
 
     def findings(self) -> Findings | None:
-        return self._searches.result(*self.search_tasks())
+        return self._work.searches.first(self.search_tasks())
+
+    def origin(self) -> str:
+        """Where a group picked from the list comes from."""
+        findings = self.findings()
+        return describe(self.cohort, self.study.settings, bool(findings and findings.exact))
 
     def within_tasks(self) -> Tasks[Findings]:
         if self.focused is None:
             return {}
-        settings = Settings(start=self.focused.pick.rule, depth=2, width=100)
+        settings = within_settings(self.focused.pick.rule)
         return {self._key(self.study.question, settings): partial(run, self.cohort, settings)}
 
     def hull_tasks(self, by_stage: bool) -> Tasks[Hulls]:
         questions = [self.study.question, *(self._stages().values() if by_stage else ())]
-        settings = self._hull_settings
+        settings = self.hull_settings
         return {
             self._key(q, settings): partial(find_hulls, self._cohort(q), settings)
             for q in questions
         }
 
     def hulls(self, question: Question | None = None) -> Hulls | None:
-        return self._sweeps.result(self._key(question or self.study.question, self._hull_settings))
+        return self._work.sweeps.result(self._key(question or self.study.question, self.hull_settings))
 
     def hulls_by_stage(self) -> dict[str, Hulls]:
         """The stages whose hulls are ready, by title."""
         return {title: hulls for title, q in self._stages().items() if (hulls := self.hulls(q))}
 
-    @property
-    def _hull_settings(self) -> Settings:
-        """Hulls keep their own least TP and cut-offs, whatever the list uses."""
-        chosen = self.study.settings
-        return Settings(
-            depth=chosen.depth, width=chosen.width, negations=chosen.negations, force=chosen.force
+    def chance_tasks(self) -> Tasks[Chance]:
+        """The test takes in every column, so it serves all stages."""
+        if not (shuffles := self.study.plan.shuffles):
+            return {}
+        plain, question = Settings(), replace(self.study.question, columns=None, ignore=())
+        settings = replace(
+            self.study.settings, measure=plain.measure, g=plain.g, c=plain.c, top=plain.top
         )
+        test = partial(shuffle_test, self.cohort, settings, shuffles, executor=self._work.executor)
+        return {self._key(question, settings, shuffles): test}
+
+    def crossval_tasks(self) -> Tasks[CrossValidation]:
+        if not (folds := self.study.plan.folds):
+            return {}
+        task = partial(self.cross_validate, executor=self._work.executor)
+        return {self._key(self.study.question, self.study.settings, folds): task}
+
+    def cross_validation(self) -> CrossValidation | None:
+        return self._work.folds.first(self.crossval_tasks())
 
     def _cohort(self, question: Question) -> Cohort:
         return self.opened.cohort(question, self.study.errors)
@@ -171,6 +106,7 @@ class View:
         }
         return {title: q for title, q in asked.items() if self._cohort(q).columns}
 
-    def _key(self, question: Question, settings: Settings) -> str:
+    def _key(self, question: Question, *how: object) -> str:
         searched = replace(question, columns=self._cohort(question).columns, ignore=())
-        return key_of(self.study.file, self.study.reading, searched, self.study.errors, settings)
+        study = self.study
+        return key_of(study.file, study.reading, study.split, searched, study.errors, *how)

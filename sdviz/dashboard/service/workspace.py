@@ -9,16 +9,21 @@ from flask import Flask
 from sdviz.analysis.hulls import Hulls
 from sdviz.core.question import Question
 from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.readers import Readers
 from sdviz.dashboard.service.reading import Attempt, unlabelled
 from sdviz.dashboard.service.results import result_cache
 from sdviz.dashboard.service.store import Dropped, Reading, Source, Store
 from sdviz.dashboard.service.view import View
+from collections.abc import Iterable
+from sdviz.dashboard.service.work import Work
+from sdviz.evidence.executors import Executor
+from sdviz.core.question import outcome_of
 from sdviz.errors import SdvizError
 from sdviz.search.findings import Findings
 from sdviz.search.work import Progress
-from sdviz.study import File, Study
+from sdviz.study import Study
+from sdviz.study.file import File
 from sdviz.tables.examples import EXAMPLES, example_dataset
 from sdviz.tables.options import ReadOptions, only_for
 from sdviz.tables.reading import Glimpse, relabelled
@@ -26,7 +31,6 @@ from sdviz.tables.schema import Table
 
 # The one that the dashboard opens on. An example's id is its name.
 EXAMPLE = "heart"
-_RESULT_BYTES = 200_000_000
 
 
 class NotReady(Exception):
@@ -36,12 +40,10 @@ class NotReady(Exception):
 class Workspace:
     """`visitor` names the browser that is asking, and an upload is given only to its sender."""
 
-    def __init__(self, server: Flask, visitor: Callable[[], str], most_bytes: int) -> None:
+    def __init__(self, server: Flask, visitor: Callable[[], str], most_bytes: int, executor: Executor | None = None) -> None:
         self.store, self._visitor, self._readers = Store(most_bytes), visitor, Readers()
-        # Each kind of job has threads of its own, so that hulls never hold up a list.
         self.readings: Jobs[Reading] = Jobs(self.store, at_once=2)
-        self.searches: Jobs[Findings] = Jobs(result_cache(server, _RESULT_BYTES), at_once=8)
-        self.sweeps: Jobs[Hulls] = Jobs(result_cache(server, _RESULT_BYTES // 10), at_once=2)
+        self.work = Work(server, executor)
         # The study that each link opens on.
         self.linked: dict[str, Study] = {}
 
@@ -57,20 +59,55 @@ class Workspace:
 
     def hold(self, study: Study, table: Table) -> Opened:
         """Keep a table that has been read already, as the reading of the study's file."""
-        reading = _reading(study.file, study.reading, Attempt(Glimpse(), table))
-        self.store.set(key_of(study.file, study.reading), reading)
+        reading = _reading(study, Attempt(Glimpse(), table))
+        self.store.set(self.reading_key(study), reading)
         return cast(Opened, reading.opened)
 
     def receive(self, name: str, data: bytes) -> File:
         return self.store.add(name, data, self._visitor())
 
+    def find(self, digest: str, known: Iterable[File] = ()) -> File | None:
+        """A file with this content, among the examples, the visitor's uploads and `known` ids."""
+        visitor, examples = self._visitor(), [self.linked[name].file for name in EXAMPLES]
+        files = (*known, *self.store.uploads(visitor), *examples)
+        same = (self.store.source(file.id, visitor) for file in files if file.digest == digest)
+        return next((s.file for s in same if s and s.file.digest == digest), None)
+
+    def could_answer(self, study: Study, question: Question) -> bool:
+        """Whether the study is on an open table of the user's own that has this outcome."""
+        try:
+            outcome_of(self.opened(study).table, question)
+        except (NotReady, SdvizError):
+            return False
+        return study.file.id not in EXAMPLES
+
+    def second(self, study: Study) -> Study | None:
+        """A study that only serves to read the hold-out's file, where there is one."""
+        if not (file := study.hold_out and study.hold_out.file):
+            return None
+        if (held := self.find(file.digest)) is None:
+            raise SdvizError(f"{file.name} is not in memory. Load it again to use the hold-out.")
+        return Study(held, study.second_reading)
+
+    def second_table(self, study: Study) -> Table | None:
+        """The hold-out's file, if it has one that is in memory and has been read."""
+        try:
+            second = self.second(study)
+            return self.opened(second).table if second else None
+        except (NotReady, SdvizError):
+            return None
+
+    @staticmethod
+    def reading_key(study: Study) -> str:
+        return key_of(study.file, study.reading, study.split)
+
     def reading_tasks(self, study: Study) -> Tasks[Reading]:
-        task = partial(self._read, self._source(study), study.reading)
-        return {key_of(study.file, study.reading): task}
+        task = partial(self._read, self._source(study), study)
+        return {self.reading_key(study): task}
 
     def reading(self, study: Study) -> Reading:
         if self.store.source(study.file.id, self._visitor()) and (
-            found := self.readings.result(key_of(study.file, study.reading))
+            found := self.readings.result(self.reading_key(study))
         ):
             return found
         raise NotReady
@@ -82,31 +119,40 @@ class Workspace:
 
     def view(self, study: Study) -> View:
         try:
-            return View(study, self.opened(study), self.searches, self.sweeps)
+            return View(study, self.opened(study), self.work)
         except SdvizError:
             raise NotReady from None
 
     def close(self) -> None:
-        for jobs in (self.readings, self.searches, self.sweeps):
-            jobs.close()
+        self.readings.close()
+        self.work.close()
         self._readers.close()
 
     def _source(self, study: Study) -> Source:
+        if not study.file.id:
+            raise SdvizError(
+                f"This study was made on {study.file.name}, and holds no patients. Open that file "
+                "to go on, or another with the same columns to apply the groups to it."
+            )
         source = self.store.source(study.file.id, self._visitor())
         if source is None or source.file != study.file:
             raise Dropped(study.file.name)
         return source
 
-    def _read(self, source: Source, options: ReadOptions, progress: Progress) -> Reading:
+    def _read(self, source: Source, study: Study, progress: Progress) -> Reading:
         for earlier in self.store.readings(source.file):
-            if unlabelled(earlier.options) == unlabelled(options):
-                return _reading(source.file, options, earlier.attempt)
-        tried = self._readers.read(source.data, source.file.name, options, progress)
-        return _reading(source.file, options, tried)
+            if unlabelled(earlier.options) == unlabelled(study.reading):
+                return _reading(study, earlier.attempt)
+        tried = self._readers.read(source.data, source.file.name, study.reading, progress)
+        return _reading(study, tried)
 
 
-def _reading(file: File, options: ReadOptions, tried: Attempt) -> Reading:
+def _reading(study: Study, tried: Attempt) -> Reading:
+    file, options = study.file, study.reading
     if tried.table is None:
         return Reading(file, options, tried, None)
     table = relabelled(tried.table, only_for(options, tried.table.schema.by_name))
-    return Reading(file, options, tried, Opened(table))
+    try:
+        return Reading(file, options, tried, Opened(table, study.split))
+    except SdvizError as error:
+        return Reading(file, options, tried, None, f"The hold-out no longer fits. {error}")

@@ -10,7 +10,7 @@ from sdviz.core.condition import Condition
 from sdviz.core.editing import allowed_levels, allowing
 from sdviz.core.parsing import parse_rule
 from sdviz.core.rule import SYMBOLS, Rule, quoted, value_text
-from sdviz.dashboard.service.opened import Opened
+from sdviz.applied.opened import Opened
 from sdviz.dashboard.widgets import options, text_box
 from sdviz.tables.schema import Schema
 

@@ -1,5 +1,6 @@
 """Which group is being edited: its name, its note and its figures."""
 
+import math
 from dataclasses import replace
 
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
@@ -96,7 +97,7 @@ def register(app: Dash, workspace: Workspace) -> None:
 
     @app.callback(
         output=Output("group-figures", "children"),
-        inputs={"held": the_study("question", "picks"), "_": Input("group-figures", "id")},
+        inputs={"held": the_study("question", "picks", "verdicts"), "_": Input("group-figures", "id")},
     )
     def count(held: Json, _: object) -> list[Component]:
         group = workspace.view(study_from(held)).focused
@@ -117,4 +118,4 @@ def _figures(group: Subgroup) -> dict[str, str]:
         f"{negative} included": f"{group.fp:,} ({formats.percent(group.false_alarm_rate)})",
         "Not assessable": f"{group.unassessed:,}",
         "Adjusted p": formats.p_value(group.log_p_adjusted),
-    }
+    } | ({"Permutation p": formats.p_value(math.log(p))} if (p := group.p_permutation) else {})

@@ -6,7 +6,8 @@ from dataclasses import replace
 from dash import Dash, Input, Output, ctx, dcc, html
 from dash.development.base_component import Component
 
-from sdviz.dashboard.cells import cell_columns, cell_rows, shown_cells
+from sdviz.dashboard.cells import cell_columns, cell_rows
+from sdviz.tables.shown import shown_cells
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
@@ -25,6 +26,7 @@ def patient_cells(
     view: View, rows: Sequence[int], first: Sequence[str]
 ) -> tuple[list[Json], list[Json]]:
     """Columns and rows for the grid. Fields c0, c1, ... start with the columns named `first`."""
+    frame = view.opened.table.frame
     names = dict.fromkeys([*first, *view.cohort.outcome_columns, *view.schema.by_name])
     columns = [view.schema.column(name) for name in names][: max(_MOST_COLUMNS, len(first))]
     cells = shown_cells(view.opened.table, rows, columns)
@@ -37,14 +39,14 @@ def patient_cells(
     case = {
         "field": "case",
         "headerName": "Case",
-        "width": 22 + 7.5 * max(4, len(str(len(view.opened.table.frame)))),
+        "width": 22 + 7.5 * max(4, len(str(frame.index[-1]))),
         "pinned": "left",
     }
     case["headerTooltip"] = "Its place among the table's rows, counting from 1"
     others = [shown for shown in defined if all(shown["field"] != i["field"] for i in identifiers)]
     data = [
         row | {"id": str(at), "case": str(at + 1)}
-        for row, at in zip(cell_rows(cells), rows, strict=True)
+        for row, at in zip(cell_rows(cells), frame.index[list(rows)], strict=True)
     ]
     return [case, *identifiers, *others], data
 

@@ -10,6 +10,8 @@ from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, grid
 from sdviz.errors import SdvizError
+from sdviz.dashboard.service.view import within_settings
+from sdviz.search.description import describe
 from sdviz.study.picks import toggled
 
 _GUIDE = "Up to two more conditions, best first by the binomial test. Tick a group to keep it."
@@ -29,7 +31,7 @@ def layout() -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(output=job_outputs("within"), inputs=job_inputs("within", "question", "picks"))
     def follow_search(held: Json, watch: Json) -> list[object]:
-        return follow(workspace.searches, watch, workspace.view(study_from(held)).within_tasks)
+        return follow(workspace.work.searches, watch, workspace.view(study_from(held)).within_tasks)
 
     @app.callback(
         output=[
@@ -37,12 +39,12 @@ def register(app: Dash, workspace: Workspace) -> None:
             Output("within", "rowData"),
             Output("within-notice", "children"),
         ],
-        inputs={"held": the_study("picks"), "status": Input("within-status", "data")},
+        inputs={"held": the_study("picks", "verdicts"), "status": Input("within-status", "data")},
     )
     def list_groups(held: Json, status: Json | None) -> tuple[list[Json], list[Json], str]:
         view = workspace.view(study_from(held))
         tasks = view.within_tasks()
-        findings = workspace.searches.result(*tasks) if tasks else None
+        findings = workspace.work.searches.first(tasks)
         picks = {group.pick.rule: group for group in view.groups}
         rows = []
         if view.focused and findings:
@@ -54,7 +56,7 @@ def register(app: Dash, workspace: Workspace) -> None:
                 rows.append(row | {"adds": "Yes" if found.adds else "No"})
         nothing = "No condition can be added to this rule." * (findings is not None and not rows)
         adds = {"field": "adds", "headerName": "Each addition confirmed?", "width": 112}
-        columns = [*group_columns(view.census, view.groups), adds]
+        columns = [*group_columns(view), adds]
         return columns, rows, (status and status["problem"]) or nothing
 
     @app.callback(
@@ -64,8 +66,11 @@ def register(app: Dash, workspace: Workspace) -> None:
     )
     def keep(held: Json, row: Json) -> str:
         view = workspace.view(study_from(held))
+        if view.focused is None:
+            return ""
+        origin = describe(view.cohort, within_settings(view.focused.pick.rule), exact=False)
         try:
-            picks = toggled(view.study.picks, row["id"], view.letter(row["id"]))
+            picks = toggled(view.study.picks, row["id"], view.letter(row["id"]), origin)
         except SdvizError as error:
             return str(error)
         save(view.study, view.study.with_picks(picks))

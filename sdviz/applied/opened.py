@@ -3,11 +3,20 @@
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+import pandas as pd
+
 from sdviz.analysis.factors import Factors, factors
 from sdviz.analysis.leaks import Leak, find_leaks
 from sdviz.analysis.outcomes import Classes, class_columns
 from sdviz.analysis.profile import Profile, profile
 from sdviz.analysis.scoring.mistakes import ScoreErrors
+from sdviz.analysis.scoring.running import ScoreRun, run_score
+from sdviz.analysis.scoring.score import Score
+from typing import Any
+from sdviz.errors import SdvizError
+from sdviz.evidence.estimates import Estimates, estimates
+from sdviz.evidence.holdout import Split
+from sdviz.tables.subset import subset
 from sdviz.core.cohort import Cohort, make_cohort
 from sdviz.core.measures import wracc
 from sdviz.core.parsing import parse_rule
@@ -19,17 +28,37 @@ from sdviz.tables.schema import Table
 
 
 class Opened:
-    """A drag must not touch the rows, so whatever does is remembered, and freed with the table."""
+    """A drag must not touch the rows, so whatever does is remembered, and freed with the table.
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.schema = table, table.schema
+    `table` lacks the rows that `split` sets aside. Its index gives each row's place in the file.
+    """
+
+    def __init__(self, whole: Table, split: Split | None = None) -> None:
+        self._whole, self._held = whole, None if split is None else split.held(whole)
+        self.table = whole if self._held is None else subset(whole, ~self._held)
+        self.schema, self.file_schema = self.table.schema, whole.schema
+        self.held_count = len(whole.frame) - len(self.table.frame)
         self._cohorts = lru_cache(12)(self._cohort)
         self.subgroup = lru_cache(1024)(self._subgroup)
         self.factors = lru_cache(32)(self._factors)
+        self.estimates = lru_cache(64)(self._estimates)
         self._leaks = lru_cache(12)(lambda question: find_leaks(self.cohort(question)))
 
     def cohort(self, question: Question, errors: ScoreErrors | None = None) -> Cohort:
         return self._cohorts(question, errors)
+
+    def require_fit(self, split: Split, question: Question) -> None:
+        """Refuse a split that holds out nobody, or after which the question has no answer."""
+        rest = subset(self._whole, ~split.checked(self._whole))
+        try:
+            make_cohort(rest, replace(question, columns=None, ignore=()))
+        except SdvizError as error:
+            raise SdvizError(f"Without those rows the question fails. {error}") from None
+
+    @cached_property
+    def unsealed(self) -> Table | None:
+        """The rows set aside. Only a recorded opening may ask for them."""
+        return subset(self._whole, self._held) if self._held is not None else None
 
     @cached_property
     def classes(self) -> Classes:
@@ -54,9 +83,15 @@ class Opened:
         everywhere = self._leaks(replace(question, columns=None, ignore=()))
         return [leak for leak in everywhere if leak.column in searched]
 
+    def run(self, question: Question, score: Score) -> ScoreRun:
+        return run_score(self.cohort(question), self._placed(score))
+
+    def _placed(self, score: Score) -> Score:
+        return score_for(self.table, score) if self.held_count else score
+
     def _cohort(self, question: Question, errors: ScoreErrors | None) -> Cohort:
         if errors is not None:
-            return errors.cohort(self.cohort(question))
+            return replace(errors, score=self._placed(errors.score)).cohort(self.cohort(question))
         # A ticked column may since have changed its kind, or be gone from the file.
         usable = self.attributes(question)
         ticked = usable if question.columns is None else question.columns
@@ -68,5 +103,16 @@ class Opened:
     ) -> Subgroup:
         return assess(self.cohort(question, errors), parse_rule(rule, self.schema), wracc, depth)
 
+    def _estimates(
+        self, question: Question, errors: ScoreErrors | None, rule: Rule, *plan: Any
+    ) -> Estimates:
+        return estimates(self.cohort(question, errors), rule, *plan)
+
     def _factors(self, question: Question, errors: ScoreErrors | None, rule: Rule) -> Factors:
         return factors(self.cohort(question, errors), rule)
+
+
+def score_for(part: Table, score: Score) -> Score:
+    """A study excludes cases by their place in the file, and a run by their place in its table."""
+    places = part.frame.index.get_indexer(pd.Index(score.excluded, dtype="int64"))
+    return replace(score, excluded=tuple(places[places >= 0].tolist()))

@@ -1,4 +1,4 @@
-from sdviz.dashboard.cells import shown_cells
+from sdviz.tables.shown import shown_cells
 from sdviz.tables.reading import read_bytes
 
 

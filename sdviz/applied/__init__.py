@@ -1,0 +1,1 @@
+"""A study applied to its table: what the pages and the report both draw from."""
