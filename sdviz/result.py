@@ -1,13 +1,15 @@
 """What `mine` and `check` return."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
 from sdviz.core import formats
-from sdviz.core.cohort import Census
+from sdviz.core.cohort import Census, Cohort
 from sdviz.core.subgroup import FIGURES, Subgroup
+from sdviz.evidence.permutation import Chance
 from sdviz.search.findings import Findings
 from sdviz.search.settings import Settings
 
@@ -46,7 +48,8 @@ class Result:
     def to_frame(self) -> pd.DataFrame:
         """One row for each subgroup. Fuzzy rules have a `label` column too."""
         names = ["rule", *["label"] * any(subgroup.label for subgroup in self), *FIGURES]
-        return pd.DataFrame([subgroup.to_dict() for subgroup in self], columns=names)
+        frame = pd.DataFrame([subgroup.to_dict() for subgroup in self], columns=names)
+        return frame.astype({"p_permutation": float})
 
     def __repr__(self) -> str:
         exactness = {True: " The search was exact.", False: " The search was heuristic.", None: ""}
@@ -54,7 +57,9 @@ class Result:
         if not self.subgroups:
             return f"{heading}\nNo subgroups."
         share = f"% {self.census.positive_name}"
-        rows = [["TP", "FP", share, "finds", "quality", "adjusted p", "verdict", "rule"]]
+        shuffled = any(group.p_permutation is not None for group in self)
+        tests = ["adjusted p", *["permutation p"] * shuffled]
+        rows = [["TP", "FP", share, "finds", "quality", *tests, "verdict", "rule"]]
         rows += [
             [
                 f"{group.tp:,}",
@@ -63,6 +68,7 @@ class Result:
                 formats.percent(group.sensitivity),
                 formats.number(group.quality),
                 formats.p_value(group.log_p_adjusted),
+                *[_p_text(group.p_permutation)] * shuffled,
                 group.verdict.partition(":")[0],
                 f"{group.rule}  ({group.label})" if group.label else str(group.rule),
             ]
@@ -76,11 +82,31 @@ class Result:
         return "\n".join([heading, "", *lines])
 
 
-def ranked(findings: Findings, settings: Settings) -> Result:
-    """List a search's best rules by the settings' measure, and say what the reader should know."""
+def _p_text(p: float | None) -> str:
+    return "–" if p is None else formats.p_value(math.log(p))
+
+
+def untested_notices(subgroups: Iterable[Subgroup]) -> list[str]:
+    """Each reason, once, why a test against chance left a group without a p."""
+    reasons = dict.fromkeys(subgroup.why_no_permutation for subgroup in subgroups)
+    return [f"No permutation p, so the adjusted p decides. {why}" for why in reasons if why]
+
+
+def ranked(
+    findings: Findings,
+    settings: Settings,
+    chance: Chance | None = None,
+    cohort: Cohort | None = None,
+) -> Result:
+    """List a search's best rules by the settings' measure, and say what the reader should know.
+
+    With `chance` the groups are judged by it. For bags, that takes the `cohort` too.
+    """
     census = findings.census
     subgroups = findings.ranked(settings.measure_for(census), settings.top)
-    notices = []
+    if chance is not None:
+        subgroups = [chance.judge(cohort, subgroup) for subgroup in subgroups]
+    notices = untested_notices(subgroups)
     if not subgroups:
         notices.append(
             findings.why_empty

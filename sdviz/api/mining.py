@@ -10,11 +10,15 @@ import pandas as pd
 from sdviz.analysis.hulls import Hulls, find_hulls
 from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.api.arguments import Asked, prepare, question_of, rules_of, settings_of
+from sdviz.core.cohort import Cohort
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import assess
+from sdviz.errors import SdvizError
 from sdviz.evidence.crossval import FOLDS, cross_validate
+from sdviz.evidence.executors import executor_for
+from sdviz.evidence.permutation import Chance, shuffle_test
 from sdviz.evidence.validation import CrossValidation
-from sdviz.result import Result, ranked
+from sdviz.result import Result, ranked, untested_notices
 from sdviz.search.methods import run
 from sdviz.search.settings import Cuts, Settings
 from sdviz.search.work import Progress
@@ -57,6 +61,8 @@ def mine(
     evaluations: int | None = None,
     min_confidence: float | None = None,
     min_support: float | None = None,
+    permutations: int | None = None,
+    scheduler: str | None = None,
     seed: int = Settings.seed,
     force: bool = False,
     progress: Progress | None = None,
@@ -74,9 +80,13 @@ def mine(
 
     Rows that share a value of `bag` count as one patient, who is covered when `min_instances` of
     them each meet the whole rule. `bag=""` counts rows even in a table that names its own bags.
+
+    With `permutations`, the search over all columns is repeated on that many shuffled outcomes,
+    and the verdicts follow `p_permutation`. `scheduler` is the address of a Dask cluster for them.
     """
     cohort, settings = prepare(locals())
-    result = ranked(run(cohort, settings, progress), settings)
+    chance = _chance(cohort, settings, permutations, scheduler, progress)
+    result = ranked(run(cohort, settings, progress), settings, chance, cohort)
     return replace(
         result, notices=(*_repeat_notices(cohort.table, result.census.unit), *result.notices)
     )
@@ -92,15 +102,20 @@ def crossval(
 ) -> CrossValidation:
     """Measure how the rules that `mine` returns hold on patients that it has not seen.
 
-    It takes every keyword of `mine`. The folds are stratified, drawn by `seed`, and never split a
-    bag. Each class is the class of interest in turn, unless `positive` or the target names one.
+    It takes every keyword of `mine` but `permutations`. The folds are stratified, drawn by `seed`,
+    and never split a bag. Each class is the class of interest in turn, unless `positive` or the
+    target names one. With `scheduler`, the table goes to that Dask cluster, which runs the folds.
     """
+    if keywords.get("permutations") is not None:
+        raise SdvizError("Cross-validation uses no permutations. Give them to mine or check.")
     call = signature(mine).bind(table, target, positive, **keywords)
     call.apply_defaults()
     given, typed = call.arguments, as_table(table)
     question = question_of(target, positive, {name: given[name] for name in Asked.__annotations__})
     recast = None if given["errors"] is None else given["errors"].cohort
-    result = cross_validate(typed, question, settings_of(given), folds, given["progress"], recast)
+    settings, progress = settings_of(given), given["progress"]
+    with executor_for(given["scheduler"]) as executor:
+        result = cross_validate(typed, question, settings, folds, progress, recast, executor)
     return replace(result, notices=_repeat_notices(typed, result.unit))
 
 
@@ -122,16 +137,30 @@ def check(
     g: float | None = None,
     c: float = Settings.c,
     depth: int = Settings.depth,
+    min_tp: int | None = None,
+    cuts: Cuts | None = None,
+    negations: bool = True,
+    permutations: int | None = None,
+    scheduler: str | None = None,
+    seed: int = Settings.seed,
+    force: bool = False,
+    progress: Progress | None = None,
 ) -> Result:
     """Count and test the given rules, in their order.
 
     Each p is adjusted as if a search of this `depth` had found the rule. `columns` and `ignore`
     are taken so that one question serves every call; they change nothing here.
+
+    With `permutations`, a rule also gets a permutation p if the search that `depth`, `min_tp`,
+    `cuts` and `negations` describe would have tried it.
     """
     cohort, settings = prepare(locals())
     quality = settings.measure_for(cohort.census)
     groups = tuple(assess(cohort, rule, quality, depth) for rule in rules_of(cohort, rules))
-    return Result(groups, cohort.census, None, _repeat_notices(cohort.table, cohort.census.unit))
+    if chance := _chance(cohort, settings, permutations, scheduler, progress):
+        groups = tuple(chance.judge(cohort, group) for group in groups)
+    notices = (*_repeat_notices(cohort.table, cohort.census.unit), *untested_notices(groups))
+    return Result(groups, cohort.census, None, notices)
 
 
 def hull(
@@ -160,6 +189,23 @@ def hull(
     Unless set, `min_tp` is 1 and every cut-off is tried where the work allows.
     """
     return find_hulls(*prepare(locals()), progress)
+
+
+def _chance(
+    cohort: Cohort,
+    settings: Settings,
+    permutations: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Chance | None:
+    if permutations is None:
+        if scheduler is not None:
+            raise SdvizError(
+                f"A scheduler runs only shuffles and folds. Add {setting('permutations', 'N')}."
+            )
+        return None
+    with executor_for(scheduler) as executor:
+        return shuffle_test(cohort, settings, permutations, progress, executor)
 
 
 def _repeat_notices(table: Table, unit: str) -> tuple[str, ...]:

@@ -51,12 +51,23 @@ def build_parser() -> ArgumentParser:
     )  # fmt: skip
     _add_question(check)
     _add_measure(check)
-    check.add_argument("--depth", type=int, help="adjust p for a search this deep (default 3)")
+    _add_limits(check, searches=False)
+    check.add_argument("--seed", type=int, help="for the shuffles (default 0)")
 
     hull = command("hull", "compare the TP/FP convex hulls of q_g and q_c")
     _add_question(hull)
     _add_limits(hull, min_tp="1", cuts="all, where the work allows")
 
+    for sub in (mine, check):
+        sub.add_argument(
+            "--permutations", type=int, metavar="N",
+            help="test against chance by searching N shuffled outcomes; 1000 is usual",
+        )  # fmt: skip
+    for sub in (serve, mine, crossval, check):
+        sub.add_argument(
+            "--scheduler", metavar="ADDRESS",
+            help="run shuffles and folds on this Dask cluster, which is sent the data",
+        )  # fmt: skip
     for sub in (serve, inspect, mine, crossval, check, hull):
         _add_reading(sub)
     return parser
@@ -65,7 +76,7 @@ def build_parser() -> ArgumentParser:
 def _add_search(parser: ArgumentParser) -> None:
     _add_question(parser)
     _add_measure(parser)
-    _add_limits(parser, min_tp="the root of the positives, at most 20", cuts="32")
+    _add_limits(parser)
     add = parser.add_argument
     add("--method", help="guided (default), sd, beam, sdmap, cgba or nmeef")
     add("--start", metavar="RULE", help="search within this group, by the beam")
@@ -115,10 +126,17 @@ def _add_measure(parser: ArgumentParser) -> None:
     add("-c", type=float, help="larger is more specific (default 2)")
 
 
-def _add_limits(parser: ArgumentParser, min_tp: str, cuts: str) -> None:
-    add = parser.add_argument_group("limits").add_argument
+def _add_limits(
+    parser: ArgumentParser,
+    min_tp: str = "the root of the positives, at most 20",
+    cuts: str = "32",
+    searches: bool = True,
+) -> None:
+    purpose = None if searches else "of the search that the p-values allow for"
+    add = parser.add_argument_group("limits", purpose).add_argument
     add("--depth", type=int, help="most conditions in a rule (default 3)")
-    add("--width", type=int, help="rules in a beam (default 20)")
+    if searches:
+        add("--width", type=int, help="rules in a beam (default 20)")
     add("--min-tp", type=int, metavar="N", help=f"fewest positives in a group (default: {min_tp})")
     add("--cuts", type=_cuts, metavar="N|all", help=f"cut-offs a column (default: {cuts})")
     add("--no-negations", dest="negations", action="store_false", help="use no != conditions")

@@ -53,7 +53,7 @@ def crossval(options: Options) -> None:
 
 def check(options: Options) -> None:
     as_json, table = options.pop("json", False), _read(options)
-    result = sdviz.check(table, **options)
+    result = sdviz.check(table, **options, progress=_PrintedProgress())
     _tell(*result.notices)
     _show(result, as_json)
 

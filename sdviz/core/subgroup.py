@@ -18,6 +18,8 @@ class Subgroup:
     """`known_positives` and `known_negatives` are the units with all the rule's columns known.
 
     `label` holds a fuzzy rule's words. What is counted, and compared, is always `rule`.
+    The verdict follows `p_permutation` where a test against chance gave one, and else the adjusted
+    p. Taking the smaller of the two would confirm noise more often than either does.
     """
 
     rule: Rule
@@ -29,6 +31,8 @@ class Subgroup:
     known_negatives: int
     census: Census
     label: str = field(default="", compare=False)
+    p_permutation: float | None = None
+    why_no_permutation: str = ""
 
     @property
     def size(self) -> int:
@@ -64,7 +68,7 @@ class Subgroup:
 
     @property
     def confirmed(self) -> bool:
-        return self.p_adjusted < LEVEL
+        return (self.p_adjusted if self.p_permutation is None else self.p_permutation) < LEVEL
 
     @property
     def verdict(self) -> str:
@@ -77,6 +81,7 @@ class Subgroup:
             "rule": str(self.rule),
             "label": self.label,
             **{name: getattr(self, name) for name in FIGURES},
+            "why_no_permutation": self.why_no_permutation,
             "conditions": [condition.to_dict() for condition in self.rule.conditions],
         }
 
@@ -91,6 +96,7 @@ FIGURES = (
     "quality",
     "p_adjusted",
     "log10_p_adjusted",
+    "p_permutation",
     "verdict",
     "size",
     "share",

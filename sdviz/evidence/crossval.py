@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from sdviz.core.arrays import Mask
+from sdviz.core.arrays import Ints, Mask
 from sdviz.core.cohort import Cohort, make_cohort
 from sdviz.core.parsing import analysable_column, read_value
 from sdviz.core.question import Question, classes_of, population, target_is_rule
 from sdviz.errors import SdvizError
+from sdviz.evidence.executors import Executor, Threads
 from sdviz.evidence.folds import fold_numbers, part
 from sdviz.evidence.validation import CrossValidation, PartCounts, Run
 from sdviz.search.methods import run
@@ -17,6 +19,8 @@ from sdviz.tables.schema import Table
 
 FOLDS = 10
 MOST_CLASSES = 20
+# The memory that a search takes for each cell of the table.
+_CELL_BYTES = 24
 
 
 def cross_validate(
@@ -26,6 +30,7 @@ def cross_validate(
     folds: int = FOLDS,
     progress: Progress | None = None,
     recast: Callable[[Cohort], Cohort] | None = None,
+    executor: Executor | None = None,
 ) -> CrossValidation:
     """One search for each fold and each class of interest.
 
@@ -37,34 +42,37 @@ def cross_validate(
         cohorts = [recast(cohort) for cohort in cohorts]
     # Split them all first, so that a class that is too small is refused before any search.
     splits = [(cohort, fold_numbers(cohort, folds, settings.seed)) for cohort in cohorts]
-    progress = progress or Progress()
-    runs: list[Run] = []
-    for cohort, numbers in splits:
-        for fold in range(folds):
-            step = f"{cohort.census.positive_name}, fold {fold + 1} of {folds}"
-            inner = _RunProgress(progress, step, len(runs) / (folds * len(splits)))
-            runs.append(_run(cohort, fold, numbers == fold, settings, inner))
+    steps = [
+        (f"{cohort.census.positive_name}, fold {fold + 1} of {folds}", (split, fold))
+        for split, cohort in enumerate(cohorts)
+        for fold in range(folds)
+    ]
+    job_bytes = _CELL_BYTES * len(table.frame) * len(cohorts[0].columns)
+    runs = (executor or Threads()).map(
+        partial(_run, settings), splits, steps, progress or Progress(), job_bytes
+    )
     return CrossValidation(int(folds), cohorts[0].census.unit, tuple(runs))
 
 
-class _RunProgress(Progress):
-    """Reports a search's steps as one step of the whole, and passes a cancel down to it."""
+class _CancelOnly(Progress):
+    """A search's fraction starts again at each step, so it says nothing of the whole."""
 
-    def __init__(self, whole: Progress, step: str, done: float) -> None:
+    def __init__(self, job: Progress) -> None:
         super().__init__()
-        self._whole, self._place = whole, (step, done)
-        self.report(step, 0.0)
+        self._job = job
 
     def check(self) -> None:
-        self._whole.check()
-
-    def report(self, step: str, fraction: float) -> None:
-        self._whole.report(*self._place)
+        self._job.check()
 
 
-def _run(cohort: Cohort, fold: int, held_out: Mask, settings: Settings, progress: Progress) -> Run:
+def _run(
+    settings: Settings, splits: list[tuple[Cohort, Ints]], item: tuple[int, int], progress: Progress
+) -> Run:
+    split, fold = item
+    cohort, numbers = splits[split]
+    held_out = numbers == fold
     training = part(cohort, ~held_out)
-    findings = run(training, settings, progress)
+    findings = run(training, settings, _CancelOnly(progress))
     groups = findings.ranked(settings.measure_for(training.census), settings.top)
     rules = tuple(group.rule for group in groups)
     covers = [cohort.cover(rule) for rule in rules]

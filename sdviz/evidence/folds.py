@@ -15,8 +15,7 @@ def fold_numbers(cohort: Cohort, folds: int, seed: int) -> Ints:
     Only the outcomes and the seed decide it, and it is the same when the two sides swap.
     """
     _require_enough(cohort, folds)
-    if not isinstance(seed, Integral) or seed < 0:
-        raise SdvizError(f"seed must be a whole number of 0 or more, not {seed!r}.")
+    require_seed(seed)
     side = cohort.positive != cohort.positive[0]
     shuffled = np.random.default_rng(seed).permutation(len(side))
     numbers = np.empty(len(side), np.int64)
@@ -28,6 +27,11 @@ def part(cohort: Cohort, units: Mask) -> Cohort:
     """The same question, asked of these units alone."""
     census = cohort.census
     return cohort.with_outcome(cohort.positive, units, (census.positive_name, census.negative_name))
+
+
+def require_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise SdvizError(f"seed must be a whole number of 0 or more, not {seed!r}.")
 
 
 def _require_enough(cohort: Cohort, folds: int) -> None:
