@@ -31,7 +31,6 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-save]");
     if (button) save(button.dataset.save, button.dataset.format);
-    if (target.closest("#more-menu button")) closePopovers();
   });
   document.addEventListener("pointerdown", ({ target }) => {
     if (!target.closest(".dash-dropdown-content")) closePopovers(target.closest(".popover"));

@@ -16,6 +16,7 @@ from sdviz.figures.theme import Picked
 from sdviz.tables.schema import Table
 
 DISCOVERY, HOLD_OUT = "Discovery", "Hold-out"
+_NO_CLEAN_TEST = "No clean test: it holds, but these rows had been explored"
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Evidence:
     notes: tuple[str, ...]
 
     def headings(self, census: Census) -> list[str]:
-        return list(max((line.found.cells(census) for line in self.lines), key=len))
+        return max([list(line.found.cells(census)) for line in self.lines], key=len)
 
     @property
     def forest(self) -> list[ForestRow]:
@@ -71,6 +72,8 @@ def evidence(applied: AppliedStudy, second: Table | None = None) -> Evidence:
         lines.append(_discovery_line(group, applied.estimates(group)))
         if again := replications.get(group.pick.name):
             verdict = again.confirmed, again.verdict
+            if again.confirmed and applied.study.hold_out and applied.study.hold_out.explored:
+                verdict = False, _NO_CLEAN_TEST
             lines.append(Line(group, HOLD_OUT, again.found, "corrected", again.log_p, *verdict))
     names = [f"{line.group.pick.name}{' held out' * (line.sample == HOLD_OUT)}" for line in lines]
     notes = [
@@ -97,7 +100,11 @@ def _replications(
     if not wanted or not study.hold_out:
         return None, {}, []
     if study.hold_out.file and second is None:
-        return None, {}, [f"The hold-out is not shown without its file, {study.hold_out.file.name}."]
+        return (
+            None,
+            {},
+            [f"The hold-out is not shown without its file, {study.hold_out.file.name}."],
+        )
     try:
         held, notes = held_cohort(applied, second)
     except SdvizError as error:
@@ -130,4 +137,6 @@ def _study_notes(applied: AppliedStudy) -> list[str]:
     for group in applied.picked:
         if why := group.subgroup.why_no_permutation:
             reasons.setdefault(why, []).append(group.pick.name)
-    return notes + [f"{', '.join(names)}: {why}" for why, names in reasons.items()]
+    return notes + [
+        f"{', '.join(names)}: No permutation p. {why}" for why, names in reasons.items()
+    ]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import pandas as pd
 
@@ -12,19 +13,18 @@ from sdviz.analysis.profile import Profile, profile
 from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.analysis.scoring.running import ScoreRun, run_score
 from sdviz.analysis.scoring.score import Score
-from typing import Any
-from sdviz.errors import SdvizError
-from sdviz.evidence.estimates import Estimates, estimates
-from sdviz.evidence.holdout import Split
-from sdviz.tables.subset import subset
 from sdviz.core.cohort import Cohort, make_cohort
 from sdviz.core.measures import wracc
 from sdviz.core.parsing import parse_rule
 from sdviz.core.question import Question
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup, assess
+from sdviz.errors import SdvizError
+from sdviz.evidence.estimates import Estimates, estimates
+from sdviz.evidence.holdout import Split
 from sdviz.tables.identifiers import repeating_identifier
 from sdviz.tables.schema import Table
+from sdviz.tables.subset import subset
 
 
 class Opened:

@@ -2,34 +2,29 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
-from sdviz.analysis.outcomes import count_at_each_step
 from sdviz.analysis.factors import Factors
-from sdviz.analysis.hulls import Hulls, find_hulls
-from sdviz.analysis.scoring.running import ScoreRun, run_score
+from sdviz.analysis.outcomes import count_at_each_step
+from sdviz.analysis.scoring.running import ScoreRun
 from sdviz.analysis.scoring.score import Score
-from sdviz.core.cohort import Cohort
+from sdviz.applied.opened import Opened
 from sdviz.core.condition import Condition
 from sdviz.core.parsing import parse_rule
-from sdviz.core.question import Question
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import Subgroup
-from sdviz.applied.opened import Opened
 from sdviz.errors import SdvizError, listing
+from sdviz.evidence.crossval import cross_validate
+from sdviz.evidence.estimates import Estimates
+from sdviz.evidence.executors import Executor
+from sdviz.evidence.permutation import Chance
+from sdviz.evidence.validation import CrossValidation
 from sdviz.figures.theme import Picked
-from sdviz.search.findings import Findings
-from sdviz.search.methods import as_searched, run
 from sdviz.search.settings import Settings
+from sdviz.search.work import Progress
 from sdviz.study import Study
 from sdviz.study.picks import Pick, revised, toggled
-from sdviz.evidence.estimates import Estimates
-from sdviz.evidence.crossval import cross_validate
-from sdviz.evidence.executors import Executor
-from sdviz.evidence.validation import CrossValidation
-from sdviz.search.work import Progress
-from sdviz.evidence.permutation import Chance
 
 
 class AppliedStudy:
@@ -139,7 +134,13 @@ class AppliedStudy:
         question = replace(study.question, columns=cohort.columns, ignore=())
         # The cohort is ready, and may have a score's errors as its outcome.
         return cross_validate(
-            cohort.table, question, study.settings, study.plan.folds, progress, lambda _: cohort, executor
+            cohort.table,
+            question,
+            study.settings,
+            study.plan.folds,
+            progress,
+            lambda _: cohort,
+            executor,
         )
 
     def kept_factors(self, group: Picked) -> tuple[Condition, ...]:
@@ -175,4 +176,3 @@ class AppliedStudy:
         return Settings(
             depth=chosen.depth, width=chosen.width, negations=chosen.negations, force=chosen.force
         )
-

@@ -4,8 +4,8 @@ from dash import Dash, Input, Output, html, set_props
 from dash.development.base_component import Component
 
 from sdviz.analysis.bag_sizes import bag_sizes
-from sdviz.core.question import Question, bag_column
 from sdviz.applied.opened import Opened
+from sdviz.core.question import Question, bag_column
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, switches

@@ -3,13 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import pandas as pd
 from dash.development.base_component import Component
 
 from sdviz.dashboard.widgets import grid
-from sdviz.tables.cells import cell_text
-from sdviz.tables.export import number_text
-from sdviz.tables.schema import Column, Table
 
 
 def cell_columns(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[dict[str, Any]]:

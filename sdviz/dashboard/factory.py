@@ -13,7 +13,9 @@ from sdviz.evidence.executors import Executor
 from sdviz.tables.examples import bundled
 
 
-def create_app(gate: Gate, most_bytes: int, executor: Executor | None = None) -> tuple[Dash, Workspace]:
+def create_app(
+    gate: Gate, most_bytes: int, executor: Executor | None = None
+) -> tuple[Dash, Workspace]:
     server = Flask("sdviz")
     gate.guard(server)
     workspace = Workspace(server, visitor, most_bytes, executor)

@@ -1,7 +1,6 @@
 """The header's buttons: open, save, and the report with its exports."""
 
 import secrets
-from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
-from sdviz.applied.evidence import evidence
 from sdviz.dashboard.downloads import download
 from sdviz.dashboard.following import follow, job_inputs, job_outputs
 from sdviz.dashboard.service.jobs import Tasks
@@ -17,14 +15,15 @@ from sdviz.dashboard.service.workspace import NotReady, Workspace
 from sdviz.dashboard.state import Json, study_from, tell, the_study
 from sdviz.dashboard.widgets import switches
 from sdviz.errors import SdvizError
-from sdviz.report.products import PRODUCTS, Materials
+from sdviz.report.materials import Materials
+from sdviz.report.products import PRODUCTS
 from sdviz.study import Study
 from sdviz.study.saving import study_bytes
 
 
 def layout() -> Component:
     opening: dict[str, Any] = {"data-open": "file"}
-    products = [
+    products: list[Component] = [
         html.Div(
             [
                 html.Button(product.title, id=f"get-{name}", className="button"),
@@ -35,22 +34,16 @@ def layout() -> Component:
         for name, product in PRODUCTS.items()
     ]
     products.insert(1, switches("with-cases", {"on": "Add typical patients' rows to the report"}))
-    more = [html.Button("Start over", id="start-over", className="button")]
+    report = [html.Summary("Report", className="button"), html.Div(products)]
     return html.Div(
         [
             html.Button("Open", title="A table or a saved study", className="button", **opening),
             html.Button("Save", id="save-study", title="The study, as a file", className="button"),
-            _menu("Report", products, id="report-menu"),
-            _menu("More", more, id="more-menu"),
+            html.Details(report, id="report-menu", className="popover menu"),
             dcc.Store(id="ordered"),
         ],
         id="file-menu",
     )
-
-
-def _menu(title: str, items: list[Any], **more: Any) -> Component:
-    summary = html.Summary(title, className="button")
-    return html.Details([summary, html.Div(items)], className="popover menu", **more)
 
 
 def register(app: Dash, workspace: Workspace) -> None:

@@ -1,9 +1,8 @@
 """The frame around every page: the header, the open file, and which page is shown."""
 
 from dataclasses import replace
-from urllib.parse import parse_qs
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from sdviz.dashboard import (
@@ -22,14 +21,19 @@ from sdviz.dashboard import (
     subgroup,
 )
 from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
-from sdviz.dashboard.service.workspace import EXAMPLE, NotReady, Workspace
-from sdviz.dashboard.state import Json, go_to, save, study_from, tell, the_study
+from sdviz.dashboard.service.workspace import NotReady, Workspace
+from sdviz.dashboard.state import Json, save, study_from, tell, the_study
 from sdviz.dashboard.widgets import Text, file_buttons
 from sdviz.study import Study
-from sdviz.study.file import File
 
 # Each page has `layout(workspace, study)` and `register(app, workspace)`. The first is the default.
-PAGES = {"explore": explore, "subgroup": subgroup, "evidence": evidence, "refine": refine, "data": data}
+PAGES = {
+    "explore": explore,
+    "subgroup": subgroup,
+    "evidence": evidence,
+    "refine": refine,
+    "data": data,
+}
 
 _SHARED = (opening, file_menu, question_panel, bag_controls, hold_out_controls, distribution_panel)
 
@@ -41,8 +45,13 @@ def layout() -> Component:
         html.Span(id="exploring-text"),
         html.Button("Stop", id="stop-exploring", className="link"),
     ]
-    header = [
+    brand = [
         html.H1("sdviz"),
+        html.Button("Tour", id="start-tour", className="link"),
+        html.Button("Start over", id="start-over", className="link"),
+    ]
+    header = [
+        html.Div(brand, id="brand"),
         html.B(id="title"),
         html.Span(id="census"),
         html.Span(errors, id="exploring", hidden=True),

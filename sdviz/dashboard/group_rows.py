@@ -5,7 +5,6 @@ from typing import Any
 
 from sdviz.applied.study import AppliedStudy
 from sdviz.core import formats
-from sdviz.core.cohort import Census
 from sdviz.core.subgroup import CONFIRMED, Subgroup
 from sdviz.dashboard.state import Json
 from sdviz.figures.theme import Picked, shortened

@@ -7,9 +7,7 @@ from dash import Dash, Input, Output, State, ctx, dcc, html
 from dash.development.base_component import Component
 
 from sdviz.core import formats
-from sdviz.core.parsing import analysable_column
-from sdviz.core.question import bag_column, outcome_of
-from sdviz.core.rule import quoted
+from sdviz.core.question import bag_column
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, mistake, text_box
@@ -17,7 +15,12 @@ from sdviz.errors import SdvizError
 from sdviz.evidence.holdout import Split
 from sdviz.study import Study
 
-_KINDS = {"": "none", "share": "a random share", "rule": "a site or period", "file": "a second file"}
+_KINDS = {
+    "": "none",
+    "share": "a random share",
+    "rule": "a site or period",
+    "file": "a second file",
+}
 _SHARES = (0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
 _WARNING = "Put these patients back? Once explored, they can never be a clean hold-out again."
 
@@ -36,7 +39,10 @@ def layout() -> Component:
         html.Button("Choose the file", id="hold-file", className="button", hidden=True, **second),
     ]
     put_back = html.Button("Remove the hold-out", className="link")
-    chosen = [html.P(id="held"), dcc.ConfirmDialogProvider(put_back, id="put-back", message=_WARNING)]
+    chosen = [
+        html.P(id="held"),
+        dcc.ConfirmDialogProvider(put_back, id="put-back", message=_WARNING),
+    ]
     parts = [
         html.Div(choosing, id="hold-choosing", className="stack", hidden=True),
         html.Div(chosen, id="hold-chosen", className="stack", hidden=True),
@@ -65,8 +71,11 @@ def register(app: Dash, workspace: Workspace) -> None:
         study = study_from(held)
         if study.hold_out:
             sealed = "Nothing touches it until you open it on Evidence."
-            return [True, False], [f"Set aside: {study.hold_out}.", "" if study.openings else sealed]
-        advice = "Patients kept unseen, to test groups on."
+            return [True, False], [
+                f"Set aside: {study.hold_out}.",
+                "" if study.openings else sealed,
+            ]
+        advice = "Unseen patients to test groups on."
         if kind in ("share", "rule") and study.is_explored:
             advice = "These rows have been explored already, and the report will say so."
         return [False, True], ["", advice]

@@ -54,7 +54,9 @@ def register(app: Dash, workspace: Workspace) -> None:
             _apply(Study.from_dict(saved), fresh.file, shelf or {})
             return
         shelf = _shelved(shelf, saved)
-        twins = [name for name, each in shelf.items() if each["file"]["digest"] == fresh.file.digest]
+        twins = [
+            name for name, each in shelf.items() if each["file"]["digest"] == fresh.file.digest
+        ]
         name = fresh.file.name if fresh.file.name in shelf or not twins else twins[0]
         earlier = shelf.pop(name, None)
         study = Study.from_dict(earlier).on_file(fresh.file) if earlier else fresh

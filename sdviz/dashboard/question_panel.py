@@ -8,13 +8,13 @@ from dash import Dash, Input, Output, State, ctx, html
 from dash.development.base_component import Component
 
 from sdviz.analysis.outcomes import middle_value, possible_outcomes, question_about
+from sdviz.applied.opened import Opened
 from sdviz.core.bags import MixedBag
 from sdviz.core.condition import Condition, Op
 from sdviz.core.parsing import has_operator, parse_rule, read_value
 from sdviz.core.question import Question, bag_column
 from sdviz.core.rule import Rule, value_text
 from sdviz.dashboard import bag_controls
-from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, options, text_box

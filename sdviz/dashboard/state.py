@@ -24,7 +24,7 @@ _PARTS = {
     "evidence": ["plan", "hold_out", "openings"],
 }
 _WAKE = f"""(study, ...before) => {json.dumps(list(_PARTS.values()))}.map((fields, i) => {{
-  const now = study && JSON.stringify(fields.map(f => f.split(".").reduce((a, b) => a?.[b], study)));
+  const now = JSON.stringify(fields.map(f => f.split(".").reduce((a, b) => a?.[b], study)));
   return !study || now === before[i] ? window.dash_clientside.no_update : now;
 }})"""
 

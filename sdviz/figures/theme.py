@@ -110,7 +110,11 @@ def figure(
                 "font": {"family": FONT, "color": INK},
                 "align": "left",
             },
-            "meta": {"title": escape(title), "caption": caption, "notes": [escape(note) for note in notes]},
+            "meta": {
+                "title": escape(title),
+                "caption": caption,
+                "notes": [escape(note) for note in notes],
+            },
             **layout,
         },
     }

@@ -58,7 +58,10 @@ def hull_figure(
     return theme.figure(
         traces,
         "TP/FP space",
-        [*([hulls.comparison, hulls.basis] if hulls else []), space.chance.region_caption if space.chance else ""],
+        [
+            *([hulls.comparison, hulls.basis] if hulls else []),
+            space.chance.region_caption if space.chance else "",
+        ],
         space.picked,
         xaxis=_axis(f"{space.census.negative_name} wrongly included (FP)", x_range),
         yaxis=_axis(f"{space.census.positive_name} found (TP)", y_range),

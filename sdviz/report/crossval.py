@@ -16,7 +16,9 @@ def mean_rows(result: CrossValidation, census: Census) -> list[list[str]]:
     rows = [["Mean of the rules", f"% with {positive}", f"Finds % of {positive}", "Unusualness"]]
     for name, means in (("Where found", result.training), ("Left out", result.held_out)):
         unusualness = "–" if means.unusualness is None else f"{means.unusualness:.3f}"
-        rows.append([name, *map(formats.percent, (means.confidence, means.sensitivity)), unusualness])
+        rows.append(
+            [name, *map(formats.percent, (means.confidence, means.sensitivity)), unusualness]
+        )
     return rows
 
 

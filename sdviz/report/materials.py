@@ -36,7 +36,9 @@ class Materials:
     def found_hulls(self, progress: Progress) -> Hulls | str:
         """The hulls, or why there are none."""
         try:
-            return self.hulls or find_hulls(self.applied.cohort, self.applied.hull_settings, progress)
+            return self.hulls or find_hulls(
+                self.applied.cohort, self.applied.hull_settings, progress
+            )
         except SdvizError as error:
             return str(error)
 

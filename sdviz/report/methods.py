@@ -25,12 +25,16 @@ def _data(applied: AppliedStudy) -> Iterator[str]:
     if errors := study.errors:
         yield f"These classes are those of a points score of {len(errors.score.rules)} rules."
     if cohort.bag:
-        rows = f"{cohort.min_instances} of its rows" if cohort.min_instances > 1 else "one of its rows"
+        rows = (
+            f"{cohort.min_instances} of its rows" if cohort.min_instances > 1 else "one of its rows"
+        )
         yield f"Each {cohort.bag} was counted once, and as a member if {rows} met the whole rule."
         if study.question.any_positive:
             yield "It was positive if any of its rows was."
     yield "Rows with an unknown outcome were left out, and a missing value met no condition."
-    if codes := [f"{listing(each)} in {name}" for name, each in study.reading.missing.items() if each]:
+    if codes := [
+        f"{listing(each)} in {name}" for name, each in study.reading.missing.items() if each
+    ]:
         yield f"Codes read as missing were {'; '.join(codes)}."
     if study.question.ignore:
         yield f"Columns left out were {listing(study.question.ignore, 50)}."

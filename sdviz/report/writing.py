@@ -1,7 +1,6 @@
 """Making a report from a saved study and its file, without the dashboard."""
 
 import hashlib
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -15,9 +14,8 @@ from sdviz.search.work import Progress
 from sdviz.study import Study
 from sdviz.study.file import File
 from sdviz.study.saving import parse_study
-from sdviz.tables.options import ReadOptions, only_for
-from sdviz.tables.reading import Glimpse, file_bytes
 from sdviz.tables.fitting import read_fitting
+from sdviz.tables.reading import Glimpse, file_bytes
 from sdviz.tables.schema import Table
 
 Place = str | PathLike[str]
@@ -51,7 +49,9 @@ def write_report(
     saved = parse_study(file_bytes(inputs[0]), inputs[0].name)
     content, this = _file(inputs[1])
     now = saved.on_file(this)
-    applied = AppliedStudy(now, Opened(read_fitting(content, this.name, now.reading, Glimpse()), now.split))
+    applied = AppliedStudy(
+        now, Opened(read_fitting(content, this.name, now.reading, Glimpse()), now.split)
+    )
     notices = applied.warnings()
     if this.digest != saved.file.digest:
         notices.append(
@@ -89,7 +89,9 @@ def _file(path: Path) -> tuple[bytes, File]:
 def _second(study: Study, path: Path) -> Table:
     content, file = _file(path)
     if not (sealed := study.hold_out and study.hold_out.file):
-        raise SdvizError("The study's hold-out is not a second file. Load one on the Evidence page.")
+        raise SdvizError(
+            "The study's hold-out is not a second file. Load one on the Evidence page."
+        )
     if sealed.digest != file.digest:
         raise SdvizError(f"{file.name} is not the study's hold-out, {sealed.name} as it was then.")
     return read_fitting(content, file.name, study.second_reading, Glimpse())

@@ -22,8 +22,9 @@ def describe(cohort: Cohort, settings: Settings, exact: bool) -> str:
         "qc": f"q_c with c = {formats.number(settings.c)}",
     }.get(settings.measure, f"the {settings.measure} measure")
     own = [n for n in _OWN.get(settings.method, ()) if getattr(settings, n) is not None]
+    added = "added " * bool(settings.start)
     details = [
-        f"up to {settings.depth} {'added ' * bool(settings.start)}condition{'s' * (settings.depth > 1)}",
+        f"up to {settings.depth} {added}condition{'s' * (settings.depth > 1)}",
         f"at least {settings.min_tp_for(census):,} true positives",
         *(f"{name.replace('_', ' ')} {getattr(settings, name)}" for name in own),
     ]

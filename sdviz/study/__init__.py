@@ -9,16 +9,15 @@ import msgspec
 
 from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.core.question import Question
-from sdviz.search.settings import Settings
 from sdviz.evidence.holdout import Split
+from sdviz.search.settings import Settings
 from sdviz.study.file import File
 from sdviz.study.picks import Picks
 from sdviz.study.plan import Plan
-from sdviz.study.sealing import HoldOut, Opening
 from sdviz.study.refinement import Refinement
+from sdviz.study.sealing import HoldOut, Opening
 from sdviz.tables.examples import Stage
 from sdviz.tables.options import PER_COLUMN, ReadOptions
-
 
 _WORK = ("settings", "picks_by_outcome", "focus", "refinement", "exploring", "plan", "found_on")
 

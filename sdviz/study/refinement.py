@@ -1,8 +1,7 @@
 """A score as the expert is revising it."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 from sdviz.analysis.scoring.score import Score
 from sdviz.study.history import Undoable

@@ -25,5 +25,3 @@ def _text(value: Any, column: Column) -> str:
     if pd.isna(value):
         return ""
     return number_text(value, column) if isinstance(value, float) else cell_text(value)[:_LONGEST]
-
-

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sdviz.tables.frames import Typed, assemble, with_limits
-from sdviz.tables.schema import Column, Schema, Table
 from sdviz.tables.cells import fold
+from sdviz.tables.columns import Typed
+from sdviz.tables.frames import assemble, with_limits
+from sdviz.tables.schema import Column, Schema, Table
 
 
 def subset(table: Table, rows: NDArray[np.bool_]) -> Table:

@@ -1,8 +1,6 @@
-import json
-
+import msgspec
 import numpy as np
 import pandas as pd
-import msgspec
 import pytest
 
 import sdviz

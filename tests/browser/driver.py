@@ -44,7 +44,7 @@ class Explorer:
 
     def _note(self, request, own):
         address = urlsplit(request.url)
-        if address.scheme not in ("data", "blob"):
+        if address.scheme not in ("data", "blob", "file"):
             self.pending.add(request)
             if address.netloc != own:
                 self.faults.append(f"outside request: {request.url}")
@@ -80,10 +80,30 @@ class Explorer:
         self.page.press(selector, "Enter")
         return self.settle()
 
-    def upload(self, path):
+    def upload(self, path, button="#file-menu [data-open]"):
         with self.page.expect_file_chooser() as chooser:
-            self.page.click("text=Open a file")
+            self.page.click(button)
         chooser.value.set_files(path)
+        return self.settle()
+
+    def download(self, selector, folder):
+        with self.page.expect_download() as started:
+            self.page.click(selector)
+        started.value.save_as(path := folder / started.value.suggested_filename)
+        self.settle()
+        return path
+
+    def confirm(self, selector):
+        """Click a button that asks first, and agree."""
+        self.page.once("dialog", lambda dialog: dialog.accept())
+        return self.click(selector)
+
+    def tick(self, name, *labels):
+        """Tick entries of a list that takes several."""
+        self.page.click(f"#{name}")
+        for label in labels:
+            self.page.locator(".dash-dropdown-content").get_by_text(label, exact=True).click()
+        self.page.keyboard.press("Escape")
         return self.settle()
 
     def study(self):

@@ -4,8 +4,8 @@ import weakref
 
 import pytest
 
-from sdviz.core.question import Question
 from sdviz.applied.opened import Opened
+from sdviz.core.question import Question
 from sdviz.dashboard.service.readers import Readers
 from sdviz.dashboard.service.reading import attempt
 from sdviz.dashboard.service.store import Reading, Store

@@ -1,5 +1,5 @@
-from sdviz.tables.shown import shown_cells
 from sdviz.tables.reading import read_bytes
+from sdviz.tables.shown import shown_cells
 
 
 def test_cells_are_shown_as_they_were_written():

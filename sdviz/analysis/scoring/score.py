@@ -1,9 +1,8 @@
 """A scoring rule base as one frozen value. Every fix returns a new one."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Self
 
 from sdviz.errors import SdvizError
 

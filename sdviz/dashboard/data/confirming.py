@@ -7,10 +7,10 @@ from dataclasses import replace
 from dash import ALL, Dash, Input, Output, State, ctx, html
 from dash.development.base_component import Component
 
-from sdviz.analysis.outcomes import count_at_each_step, likely_question
+from sdviz.analysis.outcomes import likely_question
+from sdviz.applied.opened import Opened
 from sdviz.core.question import Question
 from sdviz.dashboard import hold_out_controls, question_panel
-from sdviz.applied.opened import Opened
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, go_to, save, study_from, tell, the_study
 from sdviz.errors import SdvizError

@@ -29,7 +29,10 @@ def layout(reading: Reading) -> Component:
                 _button("Undo my last change", _UNDO),
                 _button("Forget all my changes", _RESET),
             ]
-        asking = [html.P(attempt.problem or reading.unfit, role="alert"), html.Div(answers, className="buttons")]
+        asking = [
+            html.P(attempt.problem or reading.unfit, role="alert"),
+            html.Div(answers, className="buttons"),
+        ]
         question = html.Div(asking, id="reading-problem", className="notice stack")
         return card("This file needs your help", question, _form(reading), id="file-card")
     set_props("readable-options", {"data": {reading.file.id: given.to_dict()}})

@@ -4,10 +4,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from sdviz.dashboard.cells import cell_grid
-from sdviz.tables.shown import shown_cells
 from sdviz.dashboard.widgets import card
 from sdviz.tables.reading import Glimpse
 from sdviz.tables.schema import Table
+from sdviz.tables.shown import shown_cells
 
 _ROWS, _COLUMNS = 30, 300
 

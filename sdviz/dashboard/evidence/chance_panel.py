@@ -4,8 +4,8 @@ from dash import Dash, Input, Output, ctx, html
 from dash.development.base_component import Component
 
 from sdviz.dashboard.following import follow, job_inputs, job_outputs
-from sdviz.dashboard.service.workspace import NotReady, Workspace
 from sdviz.dashboard.service.jobs import Tasks
+from sdviz.dashboard.service.workspace import NotReady, Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card
 from sdviz.evidence.permutation import SHUFFLES, Chance
@@ -58,6 +58,6 @@ def register(app: Dash, workspace: Workspace) -> None:
             stopped = status and status["state"] == "cancelled" and "Cancelled."
             return (status and status["problem"]) or stopped or "Shuffling…", "Turn off"
         return chance.why_not or (
-            f"Verdicts on every page now rest on {chance.shuffles:,} shuffles (seed "
-            f"{chance.seed}). The TP/FP plot on Explore shades what chance alone reaches."
+            f"A rule that the search could have found is now judged by {chance.shuffles:,} "
+            "shuffles, on every page. The TP/FP plot on Explore shades what chance alone reaches."
         ), "Turn off"

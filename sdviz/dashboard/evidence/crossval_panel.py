@@ -1,6 +1,6 @@
 """Cross-validating the search as it is set on Explore."""
 
-from dash import Dash, Input, Output, State, html
+from dash import Dash, Input, Output, html
 from dash.development.base_component import Component
 
 from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
@@ -17,7 +17,9 @@ def layout(study: Study) -> Component:
     folds = study.plan.folds
     chooser = choice("folds", {folds: f"{folds} folds"} | _FOLDS, folds)
     tools = [html.Span(className="grow"), html.Div(chooser, className="narrow")]
-    body = html.Div([html.Div(id="crossval", className="stack"), progress_bar("folds")], className="body")
+    body = html.Div(
+        [html.Div(id="crossval", className="stack"), progress_bar("folds")], className="body"
+    )
     return card(html.Label("Cross-validation", htmlFor="folds"), body, tools=tools)
 
 

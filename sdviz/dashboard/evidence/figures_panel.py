@@ -9,11 +9,12 @@ from sdviz.applied.evidence import DISCOVERY, Evidence, Line, evidence
 from sdviz.core.cohort import Census
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
-from sdviz.dashboard.widgets import card, graph, save_buttons, segments
+from sdviz.dashboard.widgets import Text, card, graph, save_buttons, segments
 from sdviz.evidence.estimates import CAVEAT
 from sdviz.figures.forest import RATIOS, forest_figure, forest_height
 from sdviz.figures.theme import message_figure
 
+_MOST_OPEN_NOTES = 3
 _NONE_PICKED = "No group is picked. Tick some on Explore."
 
 
@@ -50,31 +51,37 @@ def register(app: Dash, workspace: Workspace) -> None:
         if not view.picked:
             return html.P(_NONE_PICKED), message_figure(_NONE_PICKED), {}, True
         found = evidence(view, workspace.second_table(study))
-        notes = html.Ul([html.Li(note) for note in (CAVEAT, *found.notes)], className="notes")
+        notes = [html.P(CAVEAT, className="help"), _notes(found.notes)]
         is_cohort = study.plan.is_cohort
         figure = forest_figure(found.forest, ratio if is_cohort else "odds_ratio")
         room = {"minHeight": 42 + forest_height(found.forest)}
-        return [_table(found, view.census), notes], figure, room, not is_cohort
+        return [_table(found, view.census), *notes], figure, room, not is_cohort
+
+
+def _notes(notes: tuple[str, ...]) -> Component:
+    listed = html.Ul([html.Li(note) for note in notes], className="notes")
+    if len(notes) <= _MOST_OPEN_NOTES:
+        return listed
+    return html.Details([html.Summary(f"{len(notes)} notes on these figures"), listed])
 
 
 def _table(found: Evidence, census: Census) -> Component:
     headings = found.headings(census)
-    named = ["Group", *[""] * bool(found.held), *headings, "Verdict"]
-    head = html.Thead(html.Tr([html.Th(name) if name else html.Td() for name in named]))
-    rows = [html.Tr(list(_cells(line, found, census, headings))) for line in found.lines]
+    rows = []
+    for line in found.lines:
+        if line.sample == DISCOVERY:
+            name = html.B(line.group.pick.name, style={"borderColor": line.group.colour})
+            title = html.Th([name, line.group.words], colSpan=len(headings) + 1, scope="colgroup")
+            rows.append(html.Tr(title, className="group"))
+        rows.append(html.Tr(list(_cells(line, bool(found.held), census, headings))))
+    head = html.Thead(html.Tr([html.Th(name) for name in ("Verdict", *headings)]))
     return html.Table([head, html.Tbody(rows)], className="figures")
 
 
-def _cells(line: Line, found: Evidence, census: Census, headings: list[str]) -> Iterator[Component]:
-    group = line.group
-    if line.sample == DISCOVERY:
-        name = html.B(group.pick.name, style={"borderColor": group.colour})
-        span = sum(other.group is group for other in found.lines)
-        yield html.Th([name, group.words], rowSpan=span, className="group", scope="row")
-    if found.held:
-        yield html.Td(line.sample, className="words")
+def _cells(line: Line, named: bool, census: Census, headings: list[str]) -> Iterator[Component]:
+    test = f"{line.sample}: {line.p_text}" if named else line.p_text
+    verdict: Text = [line.short_verdict, html.Small(test)]
+    yield html.Th(verdict, className="" if line.confirmed else "warning", title=line.verdict)
     for heading in headings:
         value, interval = line.cell(heading, census)
         yield html.Td([value, html.Small(interval)] if interval else value)
-    verdict = [line.short_verdict, html.Small(line.p_text)]
-    yield html.Td(verdict, className="words" if line.confirmed else "words warning", title=line.verdict)

@@ -1,7 +1,5 @@
 """Saying how the patients were sampled, and what to adjust for."""
 
-from dataclasses import replace
-
 from dash import Dash, Input, dcc
 from dash.development.base_component import Component
 

@@ -8,11 +8,9 @@ from sdviz.dashboard.explore import fuzzy_panel, together
 from sdviz.dashboard.explore.sliders import dragged, handles
 from sdviz.dashboard.following import look_again, progress_bar
 from sdviz.dashboard.group_rows import group_columns, group_row
-from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, grid
-from sdviz.errors import listing
 from sdviz.evidence.permutation import SHUFFLES
 from sdviz.figures.theme import Picked
 from sdviz.result import Result, ranked
@@ -51,7 +49,10 @@ def register(app: Dash, workspace: Workspace) -> None:
             Output("offers", "hidden"),
             Output("use-smaller", "hidden"),
         ],
-        inputs={"held": the_study("question", "verdicts"), "status": Input("search-status", "data")},
+        inputs={
+            "held": the_study("question", "verdicts"),
+            "status": Input("search-status", "data"),
+        },
     )
     def name_columns(held: Json, status: Json | None) -> tuple[list[Json], bool, bool]:
         smaller = status and status["smaller"]
@@ -78,13 +79,21 @@ def register(app: Dash, workspace: Workspace) -> None:
         findings, settings = view.findings(), dragged(view.study.settings, view.census, at)
         if findings is None and status and status["state"] == "done":
             look_again("search")
-        result = ranked(findings, settings, view.chance, view.cohort) if findings else Result((), view.census, None)
+        result = (
+            ranked(findings, settings, view.chance, view.cohort)
+            if findings
+            else Result((), view.census, None)
+        )
         rows = _rows(result, view.groups, view.schema)
         return (
             rows,
             _summary(result, settings, len(rows) > len(result)),
-            " ".join([status["problem"] if status else "", *result.notices, *view.warnings()]).strip(),
-            not result or any(group.confirmed for group in result) or bool(view.study.plan.shuffles),
+            " ".join(
+                [status["problem"] if status else "", *result.notices, *view.warnings()]
+            ).strip(),
+            not result
+            or any(group.confirmed for group in result)
+            or bool(view.study.plan.shuffles),
             f"g = {formats.number(settings.g_for(view.census))}",
             f"c = {formats.number(settings.c)}",
         )

@@ -47,7 +47,11 @@ def register(app: Dash, workspace: Workspace) -> None:
             listed = ranked(findings, replace(study.settings, top=study.settings.width))
             candidates = [g.rule for g in listed if g.confirmed] or [g.rule for g in listed]
             rules = [str(choice.rule) for choice in weighted_covering(view.cohort, candidates)]
-            picks = only(study.picks, ((rule, view.letter(rule)) for rule in rules), f"{view.origin()}, by weighted covering")
+            picks = only(
+                study.picks,
+                ((rule, view.letter(rule)) for rule in rules),
+                f"{view.origin()}, by weighted covering",
+            )
             save(study, study.with_picks(picks))
             replaced = {
                 "picks": repr((study.file, picks)),

@@ -5,8 +5,8 @@ from typing import Any
 
 from sdviz.errors import SdvizError
 from sdviz.tables.fitting import read_fitting
-from sdviz.tables.options import Ambiguous, ReadOptions, for_the_page, only_for
-from sdviz.tables.reading import Glimpse, read_bytes
+from sdviz.tables.options import Ambiguous, ReadOptions, for_the_page
+from sdviz.tables.reading import Glimpse
 from sdviz.tables.schema import Table
 
 

@@ -83,7 +83,9 @@ class Store:
     def uploads(self, visitor: str) -> list[File]:
         with self._lock:
             items = self._items.values()
-            return [item.file for item in items if isinstance(item, Source) and item.owner == visitor]
+            return [
+                item.file for item in items if isinstance(item, Source) and item.owner == visitor
+            ]
 
     def readings(self, file: File) -> list[Reading]:
         with self._lock:

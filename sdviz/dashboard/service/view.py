@@ -1,34 +1,22 @@
 """An applied study with the server's jobs behind it: what the panels draw from."""
 
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
 
-from sdviz.analysis.factors import Factors
 from sdviz.analysis.hulls import Hulls, find_hulls
-from sdviz.analysis.scoring.running import ScoreRun, run_score
-from sdviz.analysis.scoring.score import Score
-from sdviz.core.cohort import Cohort
-from sdviz.core.condition import Condition
-from sdviz.core.parsing import parse_rule
-from sdviz.core.question import Question
-from sdviz.core.rule import Rule
-from sdviz.core.subgroup import Subgroup
-from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
 from sdviz.applied.opened import Opened
-from sdviz.errors import SdvizError, listing
-from sdviz.figures.theme import Picked
+from sdviz.applied.study import AppliedStudy
+from sdviz.core.cohort import Cohort
+from sdviz.core.question import Question
+from sdviz.dashboard.service.jobs import Tasks, key_of
+from sdviz.dashboard.service.work import Work
+from sdviz.evidence.permutation import Chance, shuffle_test
+from sdviz.evidence.validation import CrossValidation
 from sdviz.search.description import describe
 from sdviz.search.findings import Findings
 from sdviz.search.methods import as_searched, run
 from sdviz.search.settings import Settings
 from sdviz.study import Study
-from sdviz.study.picks import Pick, revised, toggled
-from sdviz.applied.study import AppliedStudy
-from sdviz.evidence.permutation import Chance, shuffle_test
-from sdviz.evidence.validation import CrossValidation
-from sdviz.dashboard.service.work import Work
 
 
 def within_settings(rule: str) -> Settings:
@@ -68,7 +56,9 @@ class View(AppliedStudy):
         }
 
     def hulls(self, question: Question | None = None) -> Hulls | None:
-        return self._work.sweeps.result(self._key(question or self.study.question, self.hull_settings))
+        return self._work.sweeps.result(
+            self._key(question or self.study.question, self.hull_settings)
+        )
 
     def hulls_by_stage(self) -> dict[str, Hulls]:
         """The stages whose hulls are ready, by title."""

@@ -1,31 +1,26 @@
 """All that the server holds, and the one door through which a page reaches it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import cast
 
 from flask import Flask
 
-from sdviz.analysis.hulls import Hulls
-from sdviz.core.question import Question
-from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
 from sdviz.applied.opened import Opened
+from sdviz.core.question import Question, outcome_of
+from sdviz.dashboard.service.jobs import Jobs, Tasks, key_of
 from sdviz.dashboard.service.readers import Readers
 from sdviz.dashboard.service.reading import Attempt, unlabelled
-from sdviz.dashboard.service.results import result_cache
 from sdviz.dashboard.service.store import Dropped, Reading, Source, Store
 from sdviz.dashboard.service.view import View
-from collections.abc import Iterable
 from sdviz.dashboard.service.work import Work
-from sdviz.evidence.executors import Executor
-from sdviz.core.question import outcome_of
 from sdviz.errors import SdvizError
-from sdviz.search.findings import Findings
+from sdviz.evidence.executors import Executor
 from sdviz.search.work import Progress
 from sdviz.study import Study
 from sdviz.study.file import File
 from sdviz.tables.examples import EXAMPLES, example_dataset
-from sdviz.tables.options import ReadOptions, only_for
+from sdviz.tables.options import only_for
 from sdviz.tables.reading import Glimpse, relabelled
 from sdviz.tables.schema import Table
 
@@ -40,7 +35,13 @@ class NotReady(Exception):
 class Workspace:
     """`visitor` names the browser that is asking, and an upload is given only to its sender."""
 
-    def __init__(self, server: Flask, visitor: Callable[[], str], most_bytes: int, executor: Executor | None = None) -> None:
+    def __init__(
+        self,
+        server: Flask,
+        visitor: Callable[[], str],
+        most_bytes: int,
+        executor: Executor | None = None,
+    ) -> None:
         self.store, self._visitor, self._readers = Store(most_bytes), visitor, Readers()
         self.readings: Jobs[Reading] = Jobs(self.store, at_once=2)
         self.work = Work(server, executor)

@@ -6,11 +6,11 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from sdviz.analysis.outcomes import middle_value
+from sdviz.applied.opened import Opened
 from sdviz.core.condition import Condition
 from sdviz.core.editing import allowed_levels, allowing
 from sdviz.core.parsing import parse_rule
 from sdviz.core.rule import SYMBOLS, Rule, quoted, value_text
-from sdviz.applied.opened import Opened
 from sdviz.dashboard.widgets import options, text_box
 from sdviz.tables.schema import Schema
 

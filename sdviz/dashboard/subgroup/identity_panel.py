@@ -97,7 +97,10 @@ def register(app: Dash, workspace: Workspace) -> None:
 
     @app.callback(
         output=Output("group-figures", "children"),
-        inputs={"held": the_study("question", "picks", "verdicts"), "_": Input("group-figures", "id")},
+        inputs={
+            "held": the_study("question", "picks", "verdicts"),
+            "_": Input("group-figures", "id"),
+        },
     )
     def count(held: Json, _: object) -> list[Component]:
         group = workspace.view(study_from(held)).focused

@@ -7,11 +7,11 @@ from dash import Dash, Input, Output, ctx, dcc, html
 from dash.development.base_component import Component
 
 from sdviz.dashboard.cells import cell_columns, cell_rows
-from sdviz.tables.shown import shown_cells
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import grid
+from sdviz.tables.shown import shown_cells
 
 _MOST_COLUMNS = 60
 

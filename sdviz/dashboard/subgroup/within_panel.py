@@ -6,11 +6,11 @@ from dash.development.base_component import Component
 from sdviz.analysis.refinements import refinements
 from sdviz.dashboard.following import follow, job_inputs, job_outputs, progress_bar
 from sdviz.dashboard.group_rows import group_columns, group_row
+from sdviz.dashboard.service.view import within_settings
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, grid
 from sdviz.errors import SdvizError
-from sdviz.dashboard.service.view import within_settings
 from sdviz.search.description import describe
 from sdviz.study.picks import toggled
 
