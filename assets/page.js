@@ -31,6 +31,10 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-save]");
     if (button) save(button.dataset.save, button.dataset.format);
+    if (target.closest("#start-over")) {
+      const remembered = Object.keys(sessionStorage).filter((key) => key.startsWith("_dash_persistence"));
+      for (const key of remembered) sessionStorage.removeItem(key);
+    }
   });
   document.addEventListener("pointerdown", ({ target }) => {
     if (!target.closest(".dash-dropdown-content")) closePopovers(target.closest(".popover"));

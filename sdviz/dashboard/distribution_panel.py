@@ -13,7 +13,16 @@ from sdviz.core.rule import value_text
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, only_changed, study_from, the_study
-from sdviz.dashboard.widgets import card, choice, field, graph, options, save_buttons, switches
+from sdviz.dashboard.widgets import (
+    card,
+    choice,
+    field,
+    graph,
+    options,
+    remembered,
+    save_buttons,
+    switches,
+)
 from sdviz.errors import SdvizError
 from sdviz.figures.bag_sizes import bag_sizes_figure
 from sdviz.figures.mirrored import mirrored_figure
@@ -52,7 +61,7 @@ def layout(view: View) -> Component:
             "Each bag is counted once.",
             id="summary-field",
         ),
-        field("Show", switches("show", shows), "Percentages suit a rare outcome."),
+        field("Show", remembered(switches("show", shows)), "Percentages suit a rare outcome."),
     ]
     sides = [
         field("Sides", choice("split", splits, _THE_OUTCOME), "Any column's values."),
@@ -60,7 +69,10 @@ def layout(view: View) -> Component:
     ]
     popover = html.Div([html.Div(choices, className="columns"), html.Div(sides, className="sides")])
     tools = [
-        html.Div(choice("attribute", attributes, first), className="grow"),
+        html.Div(
+            remembered(choice("attribute", attributes, first), (attributes, view.cohort.bag)),
+            className="grow",
+        ),
         html.Details([html.Summary("Options"), popover], className="popover"),
         save_buttons("distribution"),
     ]

@@ -1,5 +1,6 @@
 """Pieces of page that several panels use."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
@@ -47,6 +48,13 @@ def segments(name: str, labels: Mapping[str, Any], value: str | None) -> Compone
 
 def switches(name: str, labels: Mapping[str, str], on: tuple[str, ...] = ()) -> Component:
     return dcc.Checklist(options(labels), list(on), id=name, className="switches")
+
+
+def remembered(control: Any, among: object = "") -> Component:
+    """Keep a choice of view through a reload, for as long as it is made `among` the same things."""
+    control.persistence = hashlib.sha256(repr(among).encode()).hexdigest()[:8]
+    control.persistence_type = "session"
+    return cast(Component, control)
 
 
 def graph(name: str) -> Component:
@@ -125,6 +133,9 @@ def grid(
         "suppressScrollOnNewData": True,
         "suppressAnimationFrame": True,
         "enableBrowserTooltips": True,
+        # The arrow keys move within a grid, and Tab leaves it.
+        "suppressHeaderFocus": True,
+        "tabToNextCell": {"function": "false"},
     }
     plain = {
         "sortable": False,
@@ -159,7 +170,7 @@ def card(
 def table(header: Iterable[Any], rows: Iterable[Iterable[Any]], **more: Any) -> Component:
     """A small table. The first cell of each row names it, and the others are numbers."""
     body = [html.Tr([(html.Td if n else html.Th)(c) for n, c in enumerate(row)]) for row in rows]
-    head = html.Thead(html.Tr([html.Th(name) for name in header]))
+    head = html.Thead(html.Tr([html.Th(name) if name else html.Td() for name in header]))
     return html.Table([head, html.Tbody(body)], className="figures", **more)
 
 

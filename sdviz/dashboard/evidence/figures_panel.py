@@ -9,7 +9,7 @@ from sdviz.applied.evidence import DISCOVERY, Evidence, Line, evidence
 from sdviz.core.cohort import Census
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
-from sdviz.dashboard.widgets import Text, card, graph, save_buttons, segments
+from sdviz.dashboard.widgets import Text, card, graph, remembered, save_buttons, segments
 from sdviz.evidence.estimates import CAVEAT
 from sdviz.figures.forest import RATIOS, forest_figure, forest_height
 from sdviz.figures.theme import message_figure
@@ -22,7 +22,7 @@ def layout() -> list[Component]:
     caveat = html.Span("Figures from the patients explored are optimistic.", className="help")
     tools = [
         html.Span(className="grow"),
-        html.Div(segments("ratio", RATIOS, "odds_ratio"), id="ratio-box", hidden=True),
+        html.Div(remembered(segments("ratio", RATIOS, "odds_ratio")), id="ratio-box", hidden=True),
         save_buttons("forest"),
     ]
     body = html.Div(id="estimates", className="body", tabIndex=0)

@@ -7,7 +7,16 @@ from sdviz.dashboard.explore.sliders import dragged, handles
 from sdviz.dashboard.following import progress_bar
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
-from sdviz.dashboard.widgets import Text, card, graph, save_buttons, segments, subscripted, switches
+from sdviz.dashboard.widgets import (
+    Text,
+    card,
+    graph,
+    remembered,
+    save_buttons,
+    segments,
+    subscripted,
+    switches,
+)
 from sdviz.figures.theme import Figure, message_figure
 from sdviz.figures.tpfp import Space, hull_figure, stages_figure
 from sdviz.study import Study
@@ -17,11 +26,11 @@ def layout(study: Study) -> Component:
     tools = [
         html.Span(className="grow"),
         html.Div(
-            segments("extent", {"left": "Left part", "whole": "Whole"}, "left"),
+            remembered(segments("extent", {"left": "Left part", "whole": "Whole"}, "left")),
             title="The left part holds the groups with few false positives",
         ),
         html.Div(
-            switches("by-stage", {"on": "All stages"}),
+            remembered(switches("by-stage", {"on": "All stages"}), study.stages),
             title="Show the stages side by side",
             hidden=len(study.stages) < 2,
         ),

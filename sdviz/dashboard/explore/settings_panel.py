@@ -39,7 +39,10 @@ _MEASURE_HELP = {
 
 def layout(view: View) -> list[Component]:
     now = view.study.settings
-    measures = {name: html.Span(subscripted(f"q_{name[1]}")) for name in _MEASURE_HELP}
+    measures = {
+        "qg": html.Span(subscripted("ratio, q_g")),
+        "qc": html.Span(subscripted("cost, q_c")),
+    }
     methods = {name: method.title for name, method in METHODS.items()}
     least = (_AUTOMATIC, 1, 2, 5, 10, 20, 50, 100, 500, 1_000, 10_000)
     rules = {"negations": "Allow ≠", "distinct": "Distinct groups only"}
@@ -78,13 +81,13 @@ def layout(view: View) -> list[Component]:
         field("Rules", switches("rules", rules, on), "Distinct: no padding or overlap."),
     ]
     return [
+        _slider("g", *_g_scale(now, view.census), now),
+        _slider("c", len(C_STOPS) - 1, C_STOPS.index(now.c), now),
         field(
-            "Quality measure",
+            "Rank groups by",
             segments("measure", measures, now.measure),
             html.Span(id="measure-help"),
         ),
-        _slider("g", *_g_scale(now, view.census), now),
-        _slider("c", len(C_STOPS) - 1, C_STOPS.index(now.c), now),
         html.Details(more, className="more"),
     ]
 

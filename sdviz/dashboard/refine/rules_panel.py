@@ -21,8 +21,11 @@ from sdviz.study.refinement import Refinement
 def layout() -> Component:
     new = [
         html.Legend("+"),
-        text_box("new-condition", "", "A new rule: AND, OR, NOT and brackets"),
-        text_box("new-points", "", "points"),
+        html.Div(
+            text_box("new-condition", "", "A new rule: AND, OR, NOT and brackets"),
+            title="A new rule",
+        ),
+        html.Div(text_box("new-points", "", "points"), title="Points of the new rule"),
         html.Button("Add", id="new-add", className="button"),
     ]
     parts = [
@@ -103,8 +106,11 @@ def register(app: Dash, workspace: Workspace) -> None:
 def _rule(place: int, rule: ScoreRule, diagnosis: str) -> Component:
     parts = [
         html.Legend(place + 1),
-        text_box({"score-condition": place}, rule.condition),
-        text_box({"score-points": place}, value_text(rule.points)),
+        html.Div(text_box({"score-condition": place}, rule.condition), title=f"Rule {place + 1}"),
+        html.Div(
+            text_box({"score-points": place}, value_text(rule.points)),
+            title=f"Points of rule {place + 1}",
+        ),
         html.Button(
             "×", id={"score-remove": place}, className="icon", title=f"Remove rule {place + 1}"
         ),

@@ -17,7 +17,7 @@ from sdviz.dashboard.subgroup import (
     rule_editor,
     within_panel,
 )
-from sdviz.dashboard.widgets import segments
+from sdviz.dashboard.widgets import remembered, segments
 from sdviz.study import Study
 
 _PARTS = (
@@ -43,7 +43,9 @@ def layout(workspace: Workspace, study: Study) -> Component:
     view = workspace.view(study)
     views = [
         rule_editor.layout(view, conditions_table.layout()),
-        html.Div(segments("subgroup-tab", _TABS, "plots"), className="tabs"),
+        html.Div(
+            remembered(segments("subgroup-tab", _TABS, "plots")), className="tabs", title="View"
+        ),
         html.Div(id="subgroup-views", className="pair"),
     ]
     main = html.Main(views, id="subgroup-main")

@@ -49,10 +49,13 @@ def register(app: Dash, workspace: Workspace) -> None:
         rows = []
         if view.focused and findings:
             start, depth = view.focused.subgroup.rule, view.study.settings.depth
+            known = start.phrases(view.schema)
             for rank, found in enumerate(refinements(view.cohort, start, findings, depth), 1):
                 # Counted again as picks are, so that a group shows one adjusted p everywhere.
                 rule = str(found.rule)
                 row = group_row(view.subgroup(rule), rank, picks.get(rule), view.schema)
+                added = [phrase for phrase in row["words"] if phrase not in known]
+                row["described"] = {"phrases": [view.focused.pick.name, *added], "label": ""}
                 rows.append(row | {"adds": "Yes" if found.adds else "No"})
         nothing = "No condition can be added to this rule." * (findings is not None and not rows)
         adds = {"field": "adds", "headerName": "Each addition confirmed?", "width": 112}
