@@ -10,7 +10,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import TypeVar
 
-from distributed import Client, KilledWorker, wait
+from distributed import Client, KilledWorker
 
 from sdviz.errors import SdvizError
 from sdviz.search.work import Progress
@@ -67,7 +67,7 @@ class Cluster:
                 while True:
                     progress.report(step, sum(each.done() for each in futures) / len(items))
                     with suppress(TimeoutError):
-                        wait(future, _POLL_SECONDS)
+                        future.exception(_POLL_SECONDS)  # only to wait
                         break
                     self._require_worker()
                 results.append(future.result())

@@ -26,6 +26,8 @@ _CELLS = 2**24
 _FEWEST_TOGETHER, _MOST_TOGETHER = 16, 256
 # Rules × rows in one kernel call, so that a cancel is soon seen.
 _CHUNK = 1e8
+# Bags swap outcomes only if their numbers of known rows are within about a fifth.
+_BANDS_IN_A_DOUBLING = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,13 +156,13 @@ def _subsets(count: int, most: int) -> Iterator[tuple[int, ...]]:
 def _cells(plan: Plan, gappy: tuple[int, ...]) -> Ints:
     """Units that may swap outcomes, for rules on these columns with gaps. -1 is not assessed."""
     covers = plan.covers
-    if not gappy:
-        return covers.stratum_of_unit
     known = np.bitwise_and.reduce(plan.known[list(gappy)]).view(np.uint8)
     known = np.unpackbits(known, count=len(covers.unit_of_row), bitorder="little").view(bool)
     rows = np.bincount(covers.unit_of_row[known], minlength=len(plan.positive))
-    # A bag that was measured more often has more chances to meet a rule, as a larger one has.
-    band = np.round(2 * np.log2(np.arange(rows.max() + 1).clip(1))).astype(np.int32)
+    # Each known row is a chance to meet a rule. The differences that remain within a stratum of
+    # bag size are enough to confirm noise too often.
+    doublings = np.log2(np.arange(rows.max() + 1).clip(1))
+    band = np.round(_BANDS_IN_A_DOUBLING * doublings).astype(np.int32)
     cells = covers.stratum_of_unit * (band[-1] + 1) + band[rows]
     return np.where(rows >= covers.least, cells, np.int32(-1))
 

@@ -63,7 +63,7 @@ def brute_force(table, cohort, settings, orders):
                 gaps = table[list(names)].isna()
                 rows = np.bincount(units, ~gaps.any(axis=1))
                 known = rows >= cohort.min_instances
-                band = np.round(2 * np.log2(rows.clip(1))) * gaps.any(axis=None)
+                band = np.round(4 * np.log2(rows.clip(1)))
                 cell = np.where(known, cohort.stratum * 100 + band, -1)
                 ill = np.zeros(orders.shape, int)
                 for each in set(cell) - {-1}:
@@ -278,7 +278,7 @@ def test_refusals(heart, keywords, message):
 
 
 def test_a_test_of_hours_is_refused(cohort):
-    with pytest.raises(TooLong, match=r"Use fewer shuffles or depth 3, or start it anyway"):
+    with pytest.raises(TooLong, match=r"Use fewer shuffles or depth 4, or start it anyway"):
         shuffle_test(cohort, Settings(method="sdmap", depth=6), 1000)
 
 
