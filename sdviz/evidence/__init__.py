@@ -1,1 +1,1 @@
-"""How far found rules can be trusted on patients that the search has not seen."""
+"""How far found rules can be trusted: against chance, and on patients not yet seen."""
