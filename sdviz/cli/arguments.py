@@ -15,9 +15,7 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str) -> ArgumentParser:
-        sub = commands.add_parser(
-            name, help=purpose, description=purpose, argument_default=SUPPRESS
-        )
+        sub = commands.add_parser(name, **_about(purpose))
         if name == "serve":
             sub.add_argument("file", nargs="?", metavar="FILE", help="default: the heart example")
         else:
@@ -63,7 +61,10 @@ def build_parser() -> ArgumentParser:
             "--permutations", type=int, metavar="N",
             help="test against chance by searching N shuffled outcomes; 1000 is usual",
         )  # fmt: skip
-    for sub in (serve, mine, crossval, check):
+    report = commands.add_parser("report", **_about("write the report of a saved study"))
+    _add_report(report)
+
+    for sub in (serve, mine, crossval, check, report):
         sub.add_argument(
             "--scheduler", metavar="ADDRESS",
             help="run shuffles and folds on this Dask cluster, which is sent the data",
@@ -71,6 +72,20 @@ def build_parser() -> ArgumentParser:
     for sub in (serve, inspect, mine, crossval, check, hull):
         _add_reading(sub)
     return parser
+
+
+def _about(purpose: str) -> dict[str, Any]:
+    return {"help": purpose, "description": purpose, "argument_default": SUPPRESS}
+
+
+def _add_report(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("study", metavar="STUDY", help="a study saved from the dashboard")
+    add("file", metavar="FILE", help="its table, or another to apply its groups to")
+    add("-o", "--output", help="default report.html; .xlsx or .csv gives the results table")
+    add("--cases", action="store_true", help="add typical patients' rows to the report")
+    add("--members", metavar="CSV", help="also write who is in which group")
+    add("--hold-out", metavar="FILE", help="the study's second file, if it has one")
 
 
 def _add_search(parser: ArgumentParser) -> None:

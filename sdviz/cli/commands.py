@@ -63,6 +63,10 @@ def hull(options: Options) -> None:
     _show(sdviz.hull(table, **options, progress=_PrintedProgress()), as_json)
 
 
+def report(options: Options) -> None:
+    _tell(*sdviz.write_report(**options, progress=_PrintedProgress()))
+
+
 class _Printable(Protocol):
     def to_dict(self) -> dict[str, object]: ...
 
