@@ -10,9 +10,10 @@ from sdviz.analysis.bins import Span
 from sdviz.analysis.distribution import Split, distribution
 from sdviz.core.bags import SUMMARIES
 from sdviz.core.rule import value_text
+from sdviz.dashboard.redrawing import Drawing
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, only_changed, study_from, the_study
+from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import (
     card,
     choice,
@@ -26,7 +27,7 @@ from sdviz.dashboard.widgets import (
 from sdviz.errors import SdvizError
 from sdviz.figures.bag_sizes import bag_sizes_figure
 from sdviz.figures.mirrored import mirrored_figure
-from sdviz.figures.theme import message_figure
+from sdviz.figures.theme import Figure, message_figure
 
 _THE_OUTCOME = ""
 _AUTOMATIC = 0
@@ -78,6 +79,7 @@ def layout(view: View) -> Component:
     ]
     parts = [
         graph("distribution"),
+        _DRAWING.anchor(),
         html.P(id="distribution-note", className="caption short"),
     ]
     return card(
@@ -89,6 +91,8 @@ def layout(view: View) -> Component:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
         output=[
             [Output("above", "options"), Output("below", "options")],
@@ -135,43 +139,33 @@ def register(app: Dash, workspace: Workspace) -> None:
         stays = width in widths and "attribute.value" not in ctx.triggered_prop_ids
         return options({_AUTOMATIC: "auto"} | labels), width if stays else _AUTOMATIC, False
 
-    @app.callback(
-        output=[Output("distribution", "figure"), Output("distribution-note", "children")],
-        inputs={
-            "held": the_study("question", "picks"),
-            "attribute": Input("attribute", "value"),
-            "width": Input("bin-width", "value"),
-            "summary": Input("summary", "value"),
-            "note": State("distribution-note", "children"),
-            "show": Input("show", "value"),
-            "sides": [Input(name, "value") for name in ("split", "above", "below")],
-        },
+
+def _draw(
+    view: View, attribute: str, width: float | None, summary: str, show: list[str], *sides: str
+) -> tuple[Figure, str]:
+    split = None if sides[0] == _THE_OUTCOME else Split(*sides)
+    try:
+        if attribute == _BAG_SIZE:
+            sizes = bag_sizes(view.cohort)
+            return bag_sizes_figure(sizes, "percent" in show), sizes.sentence
+        picked = view.picked
+        rules = [group.subgroup.rule for group in picked]
+        spread = distribution(view.cohort, attribute, rules, width, split, summary)
+    except SdvizError as error:
+        return message_figure(str(error)), ""
+    guide = (
+        "A group's area, against the grey one, is its share of that side."
+        if picked
+        else "No group is picked. Tick one in the list to see it against everyone."
     )
-    def draw(
-        held: Json,
-        attribute: str,
-        width: float | None,
-        summary: str,
-        note: str | None,
-        show: list[str],
-        sides: list[str],
-    ) -> tuple[object, ...]:
-        view = workspace.view(study_from(held))
-        split = None if sides[0] == _THE_OUTCOME else Split(*sides)
-        try:
-            if attribute == _BAG_SIZE:
-                sizes = bag_sizes(view.cohort)
-                return bag_sizes_figure(sizes, "percent" in show), sizes.sentence
-            picked = view.picked
-            rules = [group.subgroup.rule for group in picked]
-            spread = distribution(view.cohort, attribute, rules, width, split, summary)
-        except SdvizError as error:
-            return message_figure(str(error)), ""
-        guide = (
-            "A group's area, against the grey one, is its share of that side."
-            if picked
-            else "No group is picked. Tick one in the list to see it against everyone."
-        )
-        return mirrored_figure(spread, picked, "percent" in show, "bars" in show), *only_changed(
-            [spread.note or guide], [note]
-        )
+    return mirrored_figure(spread, picked, "percent" in show, "bars" in show), spread.note or guide
+
+
+_CONTROLS = ("attribute", "bin-width", "summary", "show", "split", "above", "below")
+_DRAWING = Drawing(
+    "distribution",
+    _draw,
+    ["distribution.figure", "distribution-note.children"],
+    ["question", "picks"],
+    [f"{control}.value" for control in _CONTROLS],
+)

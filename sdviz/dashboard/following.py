@@ -50,7 +50,9 @@ def job_outputs(job: str) -> list[Output]:
     ]
 
 
-def follow(jobs: Jobs[Any], watch: Json, wanted: Callable[[], Tasks[Any]]) -> list[object]:
+def follow(
+    jobs: Jobs[Any], watch: Json, wanted: Callable[[], Tasks[Any]], patience: float = _PATIENCE
+) -> list[object]:
     """The values for `job_outputs`. With no task wanted, the job is waiting.
 
     Dash drops an answer when a newer request is out. So clicks are counted against those that the
@@ -70,7 +72,7 @@ def follow(jobs: Jobs[Any], watch: Json, wanted: Callable[[], Tasks[Any]]) -> li
         return _shown(
             Status("cancelled", "Cancelled.") if tasks else Status("waiting"), keys, watch
         )
-    return _shown(jobs.want(tab, tasks, 0 if same else _PATIENCE), keys, watch)
+    return _shown(jobs.want(tab, tasks, 0 if same else patience), keys, watch)
 
 
 def look_again(job: str) -> None:

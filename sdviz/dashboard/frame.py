@@ -16,6 +16,7 @@ from sdviz.dashboard import (
     hold_out_controls,
     opening,
     question_panel,
+    redrawing,
     refine,
     state,
     subgroup,
@@ -69,6 +70,7 @@ def layout() -> Component:
             dcc.Location(id="address", refresh=False),
             *state.stores(),
             *opening.stores(),
+            *redrawing.stores(),
             dcc.Store(id="shown"),
             dcc.Store(id="download"),
             dcc.Store(id="before-suggestion"),
@@ -90,6 +92,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     downloads.register(app)
     for part in (*PAGES.values(), *_SHARED):
         part.register(app, workspace)
+    redrawing.register(app, workspace)
 
     app.callback(Input("dismiss-news", "n_clicks"), prevent_initial_call=True)(lambda _: tell(""))
 

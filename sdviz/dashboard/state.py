@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 from dash import Dash, Input, Output, Patch, State, dcc, no_update, set_props
@@ -45,6 +46,12 @@ def register(app: Dash) -> None:
         Input("study", "data"),
         [State(f"{part}-part", "data") for part in _PARTS],
     )
+
+
+def part_of(saved: Json, part: str) -> list[object]:
+    """What the browser compares, to tell whether a part has changed."""
+    paths = (field.split(".") for field in _PARTS[part])
+    return [reduce(lambda value, key: value and value[key], path, saved) for path in paths]
 
 
 def the_study(*waking: str) -> Json:

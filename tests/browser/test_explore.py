@@ -109,7 +109,7 @@ def test_any_two_values_as_sides_with_bin_width_percentages_and_gaps(explorer):
 
 
 def test_qc_and_another_method_from_the_keyboard(explorer, heart, stages):
-    explorer.click("#measure label:has-text('c')").click("text=More settings")
+    explorer.click("#measure label:has-text('cost')").click("text=More settings")
     explorer.choose("method", "Algorithm SD").choose("top", "5")
     explorer.page.press("#c [role=slider]", "ArrowRight")
     assert explorer.settle().text("#c-readout") == "c = 1.5"

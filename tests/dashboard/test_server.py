@@ -65,7 +65,7 @@ def test_an_upload_is_its_senders_alone_and_leaves_no_file(served, tmp_path, mon
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     client = server.test_client()
     client.set_cookie("sdviz-visitor", "first")
-    study = Study(File(**client.post("/upload", data=CSV, headers=SENT).json))
+    study = Study(File(**client.post("/upload", data=CSV, headers=SENT).json["file"]))
     with server.test_request_context(headers={"Cookie": "sdviz-visitor=first"}):
         assert workspace.readings.want("tab", workspace.reading_tasks(study), 60).state == "done"
         assert workspace.opened(study).table.frame.x.tolist() == [1, 2]

@@ -32,7 +32,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             except NotReady:
                 return {}
 
-        return follow(workspace.work.shuffles, watch, tasks)
+        return follow(workspace.work.shuffles, watch, tasks, patience=0)
 
     @app.callback(
         output=[Output("chance-text", "children"), Output("shuffle", "children")],

@@ -1,11 +1,11 @@
 """The fuzzy search's own pictures: its labels and its Pareto front, in place of the usual two."""
 
-from dash import Dash, Input, Output, html
+from dash import Dash, Input, Output, html, no_update
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
 
+from sdviz.dashboard.redrawing import Drawing
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import card, choice, graph, options, save_buttons, switches
 from sdviz.figures.fuzzy import membership_figure, pareto_figure
 from sdviz.figures.theme import message_figure
@@ -35,10 +35,12 @@ def layout() -> Component:
             tools=[html.Span(className="grow"), save_buttons("pareto")],
         ),
     ]
-    return html.Div(cards, id="fuzzy-plots", hidden=True)
+    return html.Div([*cards, _DRAWING.anchor()], id="fuzzy-plots", hidden=True)
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
         Output("fuzzy-switch", "hidden"),
         Output("fuzzy-plots", "hidden"),
@@ -50,32 +52,27 @@ def register(app: Dash, workspace: Workspace) -> None:
         shown = method == "nmeef" and bool(wanted)
         return method != "nmeef", not shown, shown
 
-    @app.callback(
-        output=[
-            Output("membership", "figure"),
-            Output("pareto", "figure"),
-            Output("fuzzy-attribute", "options"),
-            Output("fuzzy-attribute", "value"),
-        ],
-        inputs={
-            "held": the_study("picks"),
-            "hidden": Input("fuzzy-plots", "hidden"),
-            "name": Input("fuzzy-attribute", "value"),
-            "_": Input("search-status", "data"),
-        },
+
+def _draw(view: View, hidden: bool, name: str | None, _: object) -> tuple[object, ...]:
+    if hidden:
+        return no_update, no_update, no_update, no_update
+    findings = view.findings()
+    if findings is None or findings.pareto is None:
+        return message_figure("No rules yet."), message_figure("No rules yet."), [], None
+    used = {column: view.schema.column(column).title for column in findings.pareto.labels}
+    name = name if name in used else next(iter(used), None)
+    labels = (
+        membership_figure(findings, view.schema, name)
+        if name
+        else message_figure("No rule found uses a number.")
     )
-    def draw(held: Json, hidden: bool, name: str | None, _: object) -> tuple[object, ...]:
-        if hidden:
-            raise PreventUpdate
-        view = workspace.view(study_from(held))
-        findings = view.findings()
-        if findings is None or findings.pareto is None:
-            return message_figure("No rules yet."), message_figure("No rules yet."), [], None
-        used = {column: view.schema.column(column).title for column in findings.pareto.labels}
-        name = name if name in used else next(iter(used), None)
-        labels = (
-            membership_figure(findings, view.schema, name)
-            if name
-            else message_figure("No rule found uses a number.")
-        )
-        return labels, pareto_figure(findings, view.schema, view.picked), options(used), name
+    return labels, pareto_figure(findings, view.schema, view.picked), options(used), name
+
+
+_DRAWING = Drawing(
+    "fuzzy",
+    _draw,
+    ["membership.figure", "pareto.figure", "fuzzy-attribute.options", "fuzzy-attribute.value"],
+    ["picks"],
+    ["fuzzy-plots.hidden", "fuzzy-attribute.value", "search-status.data"],
+)

@@ -5,9 +5,11 @@ from dash.development.base_component import Component
 
 from sdviz.core import formats
 from sdviz.dashboard.explore import fuzzy_panel, together
-from sdviz.dashboard.explore.sliders import dragged, handles
+from sdviz.dashboard.explore.sliders import HANDLES, dragged
 from sdviz.dashboard.following import look_again, progress_bar
 from sdviz.dashboard.group_rows import group_columns, group_row
+from sdviz.dashboard.redrawing import Drawing
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import card, grid
@@ -37,12 +39,15 @@ def layout() -> Component:
         html.Div(notice, className="notice", role="status"),
         grid("groups", [], [], "clicked-row", rowClassRules={"kept": "!params.data.rank"}),
         dcc.Store(id="clicked-row"),
+        _DRAWING.anchor(),
         tools=tools,
         id="list",
     )
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
         output=[
             Output("groups", "columnDefs"),
@@ -58,45 +63,6 @@ def register(app: Dash, workspace: Workspace) -> None:
         smaller = status and status["smaller"]
         view = workspace.view(study_from(held))
         return group_columns(view), smaller is None, not smaller
-
-    @app.callback(
-        output=[
-            Output("groups", "rowData"),
-            Output("list-summary", "children"),
-            Output("list-notice", "children"),
-            Output("offer-test", "hidden"),
-            Output("g-readout", "children"),
-            Output("c-readout", "children"),
-        ],
-        inputs={
-            "held": the_study("question", "settings", "picks", "verdicts"),
-            "at": handles(),
-            "status": Input("search-status", "data"),
-        },
-    )
-    def list_groups(held: Json, at: Json, status: Json | None) -> tuple[object, ...]:
-        view = workspace.view(study_from(held))
-        findings, settings = view.findings(), dragged(view.study.settings, view.census, at)
-        if findings is None and status and status["state"] == "done":
-            look_again("search")
-        result = (
-            ranked(findings, settings, view.chance, view.cohort)
-            if findings
-            else Result((), view.census, None)
-        )
-        rows = _rows(result, view.groups, view.schema)
-        return (
-            rows,
-            _summary(result, settings, len(rows) > len(result)),
-            " ".join(
-                [status["problem"] if status else "", *result.notices, *view.warnings()]
-            ).strip(),
-            not result
-            or any(group.confirmed for group in result)
-            or bool(view.study.plan.shuffles),
-            f"g = {formats.number(settings.g_for(view.census))}",
-            f"c = {formats.number(settings.c)}",
-        )
 
     @app.callback(inputs={"held": the_study(), "clicks": Input("offer-test", "n_clicks")})
     def start_test(held: Json, clicks: int | None) -> None:
@@ -124,3 +90,44 @@ def _rows(result: Result, picked: list[Picked], schema: Schema) -> list[Json]:
     return kept + [
         group_row(group, rank, picks.get(rule), schema) for rule, (rank, group) in ranks.items()
     ]
+
+
+def _list_groups(
+    view: View, g: int | None, c: int | None, status: Json | None
+) -> tuple[object, ...]:
+    findings, settings = (
+        view.findings(),
+        dragged(view.study.settings, view.census, {"g": g, "c": c}),
+    )
+    if findings is None and status and status["state"] == "done":
+        look_again("search")
+    result = (
+        ranked(findings, settings, view.chance, view.cohort)
+        if findings
+        else Result((), view.census, None)
+    )
+    rows = _rows(result, view.groups, view.schema)
+    return (
+        rows,
+        _summary(result, settings, len(rows) > len(result)),
+        " ".join([status["problem"] if status else "", *result.notices, *view.warnings()]).strip(),
+        not result or any(group.confirmed for group in result) or bool(view.study.plan.shuffles),
+        f"g = {formats.number(settings.g_for(view.census))}",
+        f"c = {formats.number(settings.c)}",
+    )
+
+
+_DRAWING = Drawing(
+    "list",
+    _list_groups,
+    [
+        "groups.rowData",
+        "list-summary.children",
+        "list-notice.children",
+        "offer-test.hidden",
+        "g-readout.children",
+        "c-readout.children",
+    ],
+    ["question", "settings", "picks", "evidence", "verdicts"],
+    [*HANDLES, "search-status.data"],
+)

@@ -3,8 +3,10 @@
 from dash import Dash, Input, Output, html
 from dash.development.base_component import Component
 
-from sdviz.dashboard.explore.sliders import dragged, handles
+from sdviz.dashboard.explore.sliders import HANDLES, dragged
 from sdviz.dashboard.following import progress_bar
+from sdviz.dashboard.redrawing import Drawing
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import (
@@ -38,6 +40,7 @@ def layout(study: Study) -> Component:
     ]
     parts = [
         graph("hull"),
+        _DRAWING.anchor(),
         progress_bar("hull"),
         html.P(
             [html.Span(id="hull-sentence"), " ", html.Span(id="hull-basis")], className="caption"
@@ -47,6 +50,8 @@ def layout(study: Study) -> Component:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
         output=[
             Output("hull-sentence", "children"),
@@ -71,25 +76,26 @@ def register(app: Dash, workspace: Workspace) -> None:
         hint = (view.chance and view.chance.region_caption) or "Click a point to pick it."
         return subscripted(hulls.comparison), f"{hulls.basis} {hint}", width
 
-    @app.callback(
-        output=Output("hull", "figure"),
-        inputs={
-            "held": the_study("question", "settings", "picks", "verdicts"),
-            "at": handles(),
-            "extent": Input("extent", "value"),
-            "by_stage": Input("by-stage", "value"),
-            "_": [Input("search-status", "data"), Input("hull-status", "data")],
-        },
-    )
-    def draw(held: Json, at: Json, extent: str, by_stage: list[str], _: object) -> Figure:
-        view = workspace.view(study_from(held))
-        space = Space(view.census, view.schema, view.picked, extent == "whole", view.chance)
-        if by_stage:
-            stages = view.hulls_by_stage()
-            return stages_figure(space, stages) if stages else message_figure("No hulls yet.")
-        if (findings := view.findings()) is None:
-            return hull_figure(space, view.hulls())
-        settings = dragged(view.study.settings, view.census, at)
-        measure = settings.measure_for(view.census)
-        listed = findings.ranked(measure, settings.top)
-        return hull_figure(space, view.hulls(), listed, findings.best(measure), measure)
+
+def _figure(
+    view: View, g: int | None, c: int | None, extent: str, by_stage: list[str], *_: object
+) -> Figure:
+    space = Space(view.census, view.schema, view.picked, extent == "whole", view.chance)
+    if by_stage:
+        stages = view.hulls_by_stage()
+        return stages_figure(space, stages) if stages else message_figure("No hulls yet.")
+    if (findings := view.findings()) is None:
+        return hull_figure(space, view.hulls())
+    settings = dragged(view.study.settings, view.census, {"g": g, "c": c})
+    measure = settings.measure_for(view.census)
+    listed = findings.ranked(measure, settings.top)
+    return hull_figure(space, view.hulls(), listed, findings.best(measure), measure)
+
+
+_DRAWING = Drawing(
+    "hull",
+    lambda *given: [_figure(*given)],
+    ["hull.figure"],
+    ["question", "settings", "picks", "verdicts"],
+    [*HANDLES, "extent.value", "by-stage.value", "search-status.data", "hull-status.data"],
+)

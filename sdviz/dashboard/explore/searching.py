@@ -21,6 +21,6 @@ def register(app: Dash, workspace: Workspace) -> None:
         held: Json, watch: Json, search: Json | None, by_stage: list[str]
     ) -> list[object]:
         view, listed = workspace.view(study_from(held)), search and search["state"] == "done"
-        return follow(
-            workspace.work.sweeps, watch, lambda: view.hull_tasks(bool(by_stage)) if listed else {}
-        )
+        tasks = view.hull_tasks(bool(by_stage)) if listed else {}
+        # The list is not redrawn until this answers.
+        return follow(workspace.work.sweeps, watch, lambda: tasks, patience=0)

@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from dash import Input
-
 from sdviz.core.cohort import Census
 from sdviz.dashboard.state import Json
 from sdviz.search.settings import C_RANGE, Settings, g_range
 
+# Where the handles are now, released or not.
+HANDLES = ("g.drag_value", "c.drag_value")
 _ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
@@ -27,11 +27,6 @@ C_STOPS = _stops(*C_RANGE, Settings.c)[::-1]
 
 def g_stops(census: Census) -> list[float]:
     return _stops(*g_range(census), Settings().g_for(census))
-
-
-def handles() -> Json:
-    """One callback argument for `dragged`: where the handles are now, released or not."""
-    return {"g": Input("g", "drag_value"), "c": Input("c", "drag_value")}
 
 
 def dragged(settings: Settings, census: Census, at: Json) -> Settings:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from dash import Dash, Input, Output, State, ctx, html, set_props
+from dash import Dash, Input, State, html, set_props
 from dash.development.base_component import Component
 
 from sdviz.analysis.covering import coverage, weighted_covering
+from sdviz.dashboard.redrawing import Drawing
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
@@ -21,26 +22,27 @@ def tools() -> list[Component]:
     return [
         html.Details(overlap, className="popover down narrow"),
         html.Button("Suggest a set", id="suggest", className="button", title=why),
+        _DRAWING.anchor(),
     ]
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
-        output=Output("suggest", "children"),
         inputs={
-            "held": the_study("question", "settings", "picks"),
+            "held": the_study(),
             "clicks": Input("suggest", "n_clicks"),
             "before": State("before-suggestion", "data"),
         },
     )
-    def suggest(held: Json, clicks: int | None, before: Json | None) -> str:
+    def suggest(held: Json, clicks: int | None, before: Json | None) -> None:
         """Until the picks change again, the same button brings back those that it replaced."""
+        if not clicks:
+            return
         view = workspace.view(study_from(held))
         study = view.study
-        can_undo = before is not None and before["picks"] == repr((study.file, study.picks))
-        if not clicks or "suggest.n_clicks" not in ctx.triggered_prop_ids:
-            return "Undo the suggestion" if can_undo else "Suggest a set"
-        if before and can_undo:
+        if before and _can_undo(study, before):
             save(study, study.with_picks(Study.from_dict(before["study"]).picks))
         elif findings := view.findings():
             # One beam's worth at one g: among all g, the covering would only take the most general.
@@ -58,15 +60,6 @@ def register(app: Dash, workspace: Workspace) -> None:
                 "study": study.to_dict(),
             }
             set_props("before-suggestion", {"data": replaced})
-            return "Undo the suggestion"
-        return "Suggest a set"
-
-    @app.callback(
-        output=[Output("together-summary", "children"), Output("together", "children")],
-        inputs={"held": the_study("question", "picks"), "_": Input("together", "id")},
-    )
-    def describe(held: Json, _: object) -> tuple[str, list[Component]]:
-        return _together(workspace.view(study_from(held)))
 
 
 def _together(view: View) -> tuple[str, list[Component]]:
@@ -87,3 +80,22 @@ def _together(view: View) -> tuple[str, list[Component]]:
     ]
     parts = [html.P(sentence), table(header + [f"Finds with {name}" for name in names], rows)]
     return f"Picks miss {union.missed:,}", parts
+
+
+def _can_undo(study: Study, before: Json | None) -> bool:
+    return before is not None and before["picks"] == repr((study.file, study.picks))
+
+
+def _draw(view: View, before: Json | None) -> tuple[object, ...]:
+    return *_together(view), "Undo the suggestion" if _can_undo(
+        view.study, before
+    ) else "Suggest a set"
+
+
+_DRAWING = Drawing(
+    "together",
+    _draw,
+    ["together-summary.children", "together.children", "suggest.children"],
+    ["question", "picks"],
+    ["before-suggestion.data"],
+)

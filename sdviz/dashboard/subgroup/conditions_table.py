@@ -6,6 +6,8 @@ from dash.development.base_component import Component
 from sdviz.analysis.contributions import contributions
 from sdviz.core import formats
 from sdviz.core.rule import Rule
+from sdviz.dashboard.redrawing import Drawing
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import grid
@@ -14,12 +16,17 @@ from sdviz.dashboard.widgets import grid
 def layout() -> Component:
     sized = {"domLayout": "autoHeight", "headerHeight": 26}
     return html.Div(
-        grid("contributions", [], [], getRowId="params.data.id", dashGridOptions=sized),
+        [
+            grid("contributions", [], [], getRowId="params.data.id", dashGridOptions=sized),
+            _DRAWING.anchor(),
+        ],
         className="fitted",
     )
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
         output=Output("contributions", "columnDefs"),
         inputs={"held": the_study("question"), "_": Input("contributions", "id")},
@@ -48,27 +55,26 @@ def register(app: Dash, workspace: Workspace) -> None:
             {"field": "p", "headerName": "Adj. p", "width": 64, "type": "rightAligned"},
         ]
 
-    @app.callback(
-        output=Output("contributions", "rowData"),
-        inputs={"held": the_study("question", "picks"), "_": Input("contributions", "id")},
-    )
-    def weigh(held: Json, _: object) -> list[Json]:
-        view = workspace.view(study_from(held))
-        if view.focused is None:
-            return []
-        found = contributions(
-            view.cohort, view.focused.subgroup.rule, depth=view.study.settings.depth
-        )
-        return [
-            {
-                "id": str(place),
-                "condition": Rule((each.condition,)).in_words(view.schema),
-                "size": f"{each.without.size:,}",
-                "share": formats.percent(each.without.share),
-                "removes": f"{each.removed_positives:,} / {each.removed_negatives:,}",
-                "unassessed": f"{each.unassessed:,}",
-                "verdict": "Yes, beyond chance" if each.confirmed else "Not confirmed",
-                "p": formats.p_value(each.log_p_adjusted),
-            }
-            for place, each in enumerate(found)
-        ]
+
+def _rows(view: View) -> list[Json]:
+    if view.focused is None:
+        return []
+    found = contributions(view.cohort, view.focused.subgroup.rule, depth=view.study.settings.depth)
+    return [
+        {
+            "id": str(place),
+            "condition": Rule((each.condition,)).in_words(view.schema),
+            "size": f"{each.without.size:,}",
+            "share": formats.percent(each.without.share),
+            "removes": f"{each.removed_positives:,} / {each.removed_negatives:,}",
+            "unassessed": f"{each.unassessed:,}",
+            "verdict": "Yes, beyond chance" if each.confirmed else "Not confirmed",
+            "p": formats.p_value(each.log_p_adjusted),
+        }
+        for place, each in enumerate(found)
+    ]
+
+
+_DRAWING = Drawing(
+    "contributions", lambda view: [_rows(view)], ["contributions.rowData"], ["question", "picks"]
+)

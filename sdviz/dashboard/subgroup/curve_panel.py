@@ -8,8 +8,10 @@ from dash.development.base_component import Component
 from sdviz.analysis.contributions import cut_off_curve, is_numeric_bound
 from sdviz.core.editing import with_condition
 from sdviz.core.rule import SYMBOLS
+from sdviz.dashboard.redrawing import Drawing
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
-from sdviz.dashboard.state import Json, only_changed, study_from, the_study
+from sdviz.dashboard.state import Json, study_from, the_study
 from sdviz.dashboard.widgets import card, choice, graph, options, save_buttons
 from sdviz.figures.curve import curve_figure
 from sdviz.figures.theme import message_figure
@@ -23,34 +25,14 @@ def layout() -> Component:
     return card(
         title,
         graph("curve"),
+        _DRAWING.anchor(),
         html.P(_GUIDE, className="caption short"),
         tools=tools,
     )
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    @app.callback(
-        output=[Output("curve", "figure"), Output("bound", "options"), Output("bound", "value")],
-        inputs={
-            "held": the_study("question", "picks"),
-            "place": Input("bound", "value"),
-            "listed": State("bound", "options"),
-        },
-    )
-    def draw(held: Json, place: int | None, listed: list[Json]) -> tuple[object, ...]:
-        view = workspace.view(study_from(held))
-        conditions = view.focused.subgroup.rule.conditions if view.focused else ()
-        bounds = {
-            number: f"{view.schema.column(c.column).title} {SYMBOLS.get(c.op, c.op)}"
-            for number, c in enumerate(conditions)
-            if is_numeric_bound(c, view.schema)
-        }
-        if view.focused is None or not bounds:
-            return message_figure("This needs a rule with a cut-off on a number."), [], None
-        shown = place if place is not None and place in bounds else next(iter(bounds))
-        curve = cut_off_curve(view.cohort, view.focused.subgroup.rule, shown)
-        figure = curve_figure(curve, view.schema.column(curve.condition.column), view.focused)
-        return figure, *only_changed((options(bounds), shown), (listed, place))
+    _DRAWING.register(app)
 
     @app.callback(
         output=Output("curve", "clickData"),
@@ -69,3 +51,27 @@ def register(app: Dash, workspace: Workspace) -> None:
             moved = replace(rule.conditions[place], value=float(click["points"][0]["x"]))
             # As if it had been typed, so that the editor checks it and shows it.
             set_props("rule-text", {"value": str(with_condition(rule, place, moved))})
+
+
+def _draw(view: View, place: int | None) -> tuple[object, ...]:
+    conditions = view.focused.subgroup.rule.conditions if view.focused else ()
+    bounds = {
+        number: f"{view.schema.column(c.column).title} {SYMBOLS.get(c.op, c.op)}"
+        for number, c in enumerate(conditions)
+        if is_numeric_bound(c, view.schema)
+    }
+    if view.focused is None or not bounds:
+        return message_figure("This needs a rule with a cut-off on a number."), [], None
+    shown = place if place is not None and place in bounds else next(iter(bounds))
+    curve = cut_off_curve(view.cohort, view.focused.subgroup.rule, shown)
+    figure = curve_figure(curve, view.schema.column(curve.condition.column), view.focused)
+    return figure, options(bounds), shown
+
+
+_DRAWING = Drawing(
+    "curve",
+    _draw,
+    ["curve.figure", "bound.options", "bound.value"],
+    ["question", "picks"],
+    ["bound.value"],
+)

@@ -8,6 +8,8 @@ from dash.development.base_component import Component
 
 from sdviz.core import formats
 from sdviz.core.subgroup import Subgroup
+from sdviz.dashboard.redrawing import Drawing
+from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, save, study_from, the_study
 from sdviz.dashboard.widgets import choice, field, options, text_box
@@ -31,10 +33,13 @@ def layout() -> list[Component]:
     return [
         field("Group", choice("focus", {}), "Picked on Explore, or your own."),
         html.Div(about, id="about-group", className="fields"),
+        _DRAWING.anchor(),
     ]
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    _DRAWING.register(app)
+
     @app.callback(
         output=[
             Output("focus", "options"),
@@ -95,21 +100,6 @@ def register(app: Dash, workspace: Workspace) -> None:
         name, note = (now.pick.name, now.pick.note) if now else ("", "")
         return options(names), name, name, note, "", now is None
 
-    @app.callback(
-        output=Output("group-figures", "children"),
-        inputs={
-            "held": the_study("question", "picks", "verdicts"),
-            "_": Input("group-figures", "id"),
-        },
-    )
-    def count(held: Json, _: object) -> list[Component]:
-        group = workspace.view(study_from(held)).focused
-        if group is None:
-            return []
-        figures = _figures(group.subgroup)
-        rows = [html.Tr([html.Th(name), html.Td(value)]) for name, value in figures.items()]
-        return [*rows, html.Tr(html.Th(group.subgroup.verdict, colSpan=2))]
-
 
 def _figures(group: Subgroup) -> dict[str, str]:
     positive, negative = group.census.positive_name, group.census.negative_name
@@ -122,3 +112,20 @@ def _figures(group: Subgroup) -> dict[str, str]:
         "Not assessable": f"{group.unassessed:,}",
         "Adjusted p": formats.p_value(group.log_p_adjusted),
     } | ({"Permutation p": formats.p_value(math.log(p))} if (p := group.p_permutation) else {})
+
+
+def _rows(view: View) -> list[Component]:
+    group = view.focused
+    if group is None:
+        return []
+    figures = _figures(group.subgroup)
+    rows = [html.Tr([html.Th(name), html.Td(value)]) for name, value in figures.items()]
+    return [*rows, html.Tr(html.Th(group.subgroup.verdict, colSpan=2))]
+
+
+_DRAWING = Drawing(
+    "figures",
+    lambda view: [_rows(view)],
+    ["group-figures.children"],
+    ["question", "picks", "verdicts"],
+)
