@@ -1,18 +1,8 @@
-"""Time the dashboard in Chromium: from start to first picture, and from input to repaint.
-
-python -m benchmarks.page [FILE [serve options]]
-"""
-
-import os
-import shutil
-import sys
-import tempfile
-import time
+"""The actions that must repaint at once. Each gives its times in milliseconds."""
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Explorer, launch, serving
+from tests.browser.driver import Explorer
 
 # The clock starts at the input event, and stops once the frame is painted in which the list's
 # readout has changed (if asked for) and the plot has been redrawn.
@@ -31,17 +21,6 @@ AWAIT = """() => Promise.race([window.repainted,
   new Promise((_, fail) => setTimeout(fail, 20000, 'nothing was repainted'))])"""
 
 
-def first_picture(browser, **popen) -> float:
-    start = time.perf_counter()
-    with serving(*sys.argv[1:], **popen) as server:
-        page = Explorer(browser, server.link, (1440, 900)).page
-        for drawn in (".pick b", "#distribution .trace:nth-child(3)", "#hull .js-line"):
-            page.wait_for_selector(drawn, state="attached")
-        seconds = time.perf_counter() - start
-        page.context.close()
-    return seconds
-
-
 def repaint(page, act, graph: str, readout: str | None = None) -> float:
     page.evaluate(WATCH, [graph, readout])
     act()
@@ -50,7 +29,8 @@ def repaint(page, act, graph: str, readout: str | None = None) -> float:
     return milliseconds
 
 
-def drags(page) -> list[float]:
+def drags(explorer: Explorer) -> list[float]:
+    page = explorer.page
     track = page.locator("#g .dash-slider-track").bounding_box()
     page.hover("#g [role=slider]")
     page.mouse.down()
@@ -67,17 +47,17 @@ def picks(explorer: Explorer) -> list[float]:
     page = explorer.settle().page
     cell = page.locator("#groups .ag-row:not(.kept) [col-id=words]").first
     times = []
-    for _ in range(20):
-        times.append(repaint(page, cell.click, "distribution"))
+    for _ in range(40):
+        times.append(repaint(page, cell.click, "distribution hull"))
         explorer.settle()
     return times
 
 
 def attribute_changes(explorer: Explorer) -> list[float]:
     times = []
-    for number in range(20):
-        explorer.click("#attribute")
-        option = explorer.page.locator(".dash-dropdown-option").nth(1 + number % 4)
+    for number in range(40):
+        options = explorer.click("#attribute").page.locator(".dash-dropdown-option")
+        option = explorer.page.locator(".dash-dropdown-option:not(.selected)").nth(number % min(8, options.count() - 1))
         times.append(repaint(explorer.page, option.click, "distribution"))
     return times
 
@@ -86,6 +66,8 @@ def edits(explorer: Explorer) -> list[float]:
     """Type a cut-off into a chip. The clock stops when the later of the two plots is redrawn."""
     page, times = explorer.click("#to-subgroup").page, []
     box = page.locator(".chip .number input").first
+    if not box.count():
+        return []
     first = float(box.input_value())
     for number in range(40):
         box.fill(f"{first + 0.1 * (1 + number % 5):.1f}")
@@ -94,25 +76,4 @@ def edits(explorer: Explorer) -> list[float]:
     return times
 
 
-def main() -> None:
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
-        browser = launch(playwright, shutil.which("chromium"))
-        # An empty cache stands for the very first start, when the kernels are compiled.
-        fresh = os.environ | {"NUMBA_CACHE_DIR": empty}
-        print(f"first picture, very first start: {first_picture(browser, env=fresh):.1f} s")
-        later = [first_picture(browser, env=fresh) for _ in range(3)]
-        print(f"first picture, later starts: {np.median(later):.1f} s")
-        with serving(*sys.argv[1:], env=fresh) as server:
-            explorer = Explorer(browser, server.link, (1440, 900)).ready()
-            for name, times in (
-                ("slider", drags(explorer.page)),
-                ("pick", picks(explorer)),
-                ("attribute", attribute_changes(explorer)),
-                ("edit", edits(explorer)),
-            ):
-                median, high = np.percentile(times, [50, 95])
-                print(f"{name} to repaint: median {median:.0f} ms, 95th percentile {high:.0f} ms")
-
-
-if __name__ == "__main__":
-    main()
+ACTIONS = {"slider": drags, "pick": picks, "attribute": attribute_changes, "edit a cut-off": edits}
