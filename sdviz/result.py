@@ -1,27 +1,64 @@
 """What `mine` and `check` return."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self, overload
 
 import pandas as pd
 
 from sdviz.core import formats
 from sdviz.core.cohort import Census, Cohort
+from sdviz.core.measures import Measure
 from sdviz.core.subgroup import FIGURES, Subgroup
+from sdviz.display import Display, Grid, Tabular, counts
 from sdviz.evidence.permutation import Chance
 from sdviz.search.findings import Findings
 from sdviz.search.settings import Settings
+from sdviz.tables.schema import Schema
+
+
+class Deferred:
+    """Notices that can cost as much as a search, and so are worked out when first read."""
+
+    def __init__(self, notices: Callable[[], tuple[str, ...]] | tuple[str, ...]) -> None:
+        self._notices = notices
+
+    def __iter__(self) -> Iterator[str]:
+        if callable(self._notices):
+            self._notices = self._notices()
+        return iter(self._notices)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The pending work holds the table, and a saved result must hold no patient's row.
+        return Deferred, (tuple(self),)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the plots need of the search or test behind a result. It holds no rows."""
+
+    schema: Schema
+    measure: Measure
+    chance: Chance | None
+    findings: Findings | None = None
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Tabular):
     """Subgroups, best first. `exact` is None where nothing was searched."""
 
     subgroups: tuple[Subgroup, ...]
     census: Census
     exact: bool | None
-    notices: tuple[str, ...] = ()
+    list_notices: tuple[str, ...] = ()
+    table_notices: Iterable[str] = field(default=(), compare=False)
+    origin: Origin | None = field(default=None, compare=False)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the reader should know about the table, and then about the list."""
+        return (*self.table_notices, *self.list_notices)
 
     def __len__(self) -> int:
         return len(self.subgroups)
@@ -29,7 +66,13 @@ class Result:
     def __iter__(self) -> Iterator[Subgroup]:
         return iter(self.subgroups)
 
-    def __getitem__(self, place: int) -> Subgroup:
+    @overload
+    def __getitem__(self, place: int) -> Subgroup: ...
+    @overload
+    def __getitem__(self, place: slice) -> Self: ...
+    def __getitem__(self, place: int | slice) -> Subgroup | Self:
+        if isinstance(place, slice):
+            return replace(self, subgroups=self.subgroups[place])
         return self.subgroups[place]
 
     def to_dict(self) -> dict[str, object]:
@@ -51,19 +94,18 @@ class Result:
         frame = pd.DataFrame([subgroup.to_dict() for subgroup in self], columns=names)
         return frame.astype({"p_permutation": float})
 
-    def __repr__(self) -> str:
+    def display(self) -> Display:
         exactness = {True: " The search was exact.", False: " The search was heuristic.", None: ""}
         heading = f"{self.census}.{exactness[self.exact]}"
         if not self.subgroups:
-            return f"{heading}\nNo subgroups."
+            return Display([heading, "No subgroups."], notices=self.notices)
         share = f"% {self.census.positive_name}"
         shuffled = any(group.p_permutation is not None for group in self)
         tests = ["adjusted p", *["permutation p"] * shuffled]
-        rows = [["TP", "FP", share, "finds", "quality", *tests, "verdict", "rule"]]
-        rows += [
+        header = ["TP", "FP", share, "finds", "quality", *tests, "verdict", "rule"]
+        rows = [
             [
-                f"{group.tp:,}",
-                f"{group.fp:,}",
+                *counts(group.tp, group.fp),
                 formats.percent(group.share),
                 formats.percent(group.sensitivity),
                 formats.number(group.quality),
@@ -74,12 +116,7 @@ class Result:
             ]
             for group in self
         ]
-        widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-        lines = [
-            "  ".join([*map(str.rjust, row[:-2], widths), row[-2].ljust(widths[-2]), row[-1]])
-            for row in rows
-        ]
-        return "\n".join([heading, "", *lines])
+        return Display([heading], [Grid(header, rows, words=(-2, -1))], self.notices)
 
 
 def _p_text(p: float | None) -> str:

@@ -9,14 +9,17 @@ import pandas as pd
 from sdviz.analysis.scoring.mistakes import ScoreErrors
 from sdviz.core.cohort import Cohort, make_cohort
 from sdviz.core.condition import Condition
+from sdviz.core.measures import wracc
 from sdviz.core.parsing import parse_rule
 from sdviz.core.question import Question
 from sdviz.core.rule import Rule
-from sdviz.core.subgroup import Subgroup
+from sdviz.core.subgroup import Subgroup, assess
+from sdviz.errors import SdvizError
 from sdviz.search.settings import Settings
 from sdviz.tables.frames import as_table
 
 RuleLike = str | Rule | Subgroup | Condition
+Rules = RuleLike | Iterable[RuleLike] | Mapping[str, RuleLike]
 
 
 class Asked(TypedDict, total=False):
@@ -48,7 +51,7 @@ def question_of(target: str, positive: str | float | None, asked: Mapping[str, A
     question = dict(asked)
     for name in ("columns", "ignore"):
         if question.get(name) is not None:
-            question[name] = tuple(map(str, _several(question[name])))
+            question[name] = names_of(question[name])
     return Question(str(target), positive, **question)
 
 
@@ -56,7 +59,7 @@ def settings_of(arguments: Mapping[str, Any]) -> Settings:
     given = (field.name for field in fields(Settings) if arguments.get(field.name) is not None)
     settings = {name: arguments[name] for name in given}
     if "start" in settings:
-        settings["start"] = _text(settings["start"])
+        settings["start"] = text_of(settings["start"])
     return Settings(**settings)
 
 
@@ -69,14 +72,38 @@ def prepare(arguments: Mapping[str, Any]) -> tuple[Cohort, Settings]:
 
 def rule_of(cohort: Cohort, rule: RuleLike) -> Rule:
     """A rule object is read from its text too, since it may come from another table."""
-    return parse_rule(_text(rule), cohort.schema)
+    return parse_rule(text_of(rule), cohort.schema)
 
 
-def rules_of(cohort: Cohort, rules: RuleLike | Iterable[RuleLike]) -> list[Rule]:
-    return [rule_of(cohort, rule) for rule in _several(rules)]
+def rules_of(cohort: Cohort, rules: Rules) -> list[Rule]:
+    return [rule_of(cohort, rule) for rule in named(rules).values()]
 
 
-def _text(rule: RuleLike) -> str:
+def named(rules: Rules, prefix: str = "Rule ") -> dict[str, RuleLike]:
+    """The rules under the names that they were given, or else numbered from 1."""
+    if isinstance(rules, Mapping):
+        return {str(name): rule for name, rule in rules.items()}
+    return {f"{prefix}{number}": rule for number, rule in enumerate(_several(rules), 1)}
+
+
+def subgroup_of(cohort: Cohort, rule: RuleLike, depth: int = Settings.depth) -> Subgroup:
+    """Count the rule here. A group found here keeps the verdict that its own search gave it."""
+    counted = assess(cohort, rule_of(cohort, rule), wracc, depth)
+    if isinstance(rule, Subgroup) and all(
+        getattr(rule, name) == getattr(counted, name)
+        for name in ("census", "tp", "fp", "known_positives", "known_negatives")
+    ):
+        return rule
+    return counted
+
+
+def names_of(columns: str | Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(str, _several(columns)))
+
+
+def text_of(rule: RuleLike) -> str:
+    if isinstance(rule, Iterable) and not isinstance(rule, str):
+        raise SdvizError("One rule is needed here, not several. Choose one, such as found[0].")
     if isinstance(rule, Condition):
         return str(Rule((rule,)))
     return str(rule.rule if isinstance(rule, Subgroup) else rule)

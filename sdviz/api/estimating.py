@@ -1,26 +1,25 @@
 """Sensitivity, specificity and ratios, with their intervals, for given rules."""
 
-import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Unpack
 
 import pandas as pd
 
-from sdviz.api.arguments import AskedOfGroup, RuleLike, cohort_of, rules_of
-from sdviz.api.mining import _repeat_notices
+from sdviz.api.arguments import AskedOfGroup, Rules, cohort_of, named, names_of, rule_of
+from sdviz.api.notices import repeat_notices
 from sdviz.core.cohort import Census
 from sdviz.core.rule import Rule
+from sdviz.display import Display, Grid, Tabular
 from sdviz.evidence import estimates as _estimates
 from sdviz.evidence.estimates import CAVEAT, Estimates, merged_notes
 
-_LINE = 100
-
 
 @dataclass(frozen=True, repr=False)
-class EstimatesTable:
+class EstimatesTable(Tabular):
     """The estimates of each of the `rules`, in their order."""
 
+    names: tuple[str, ...]
     rules: tuple[Rule, ...]
     groups: tuple[Estimates, ...]
     census: Census
@@ -53,17 +52,17 @@ class EstimatesTable:
             for rule, group in self._named()
         )
 
-    def __repr__(self) -> str:
+    def display(self) -> Display:
+        heading = f"{self.census}."
         if not self.groups:
-            return f"{self.census}.\nNo subgroups."
-        names = [f"Rule {place + 1}" for place in range(len(self))]
-        rules = [f"{name}: {rule}" for name, rule in zip(names, self.rules, strict=True)]
-        table = pd.DataFrame([group.cells(self.census) for group in self], index=names).T
-        notes = [*self.notices, CAVEAT, *merged_notes(names, self.groups)]
-        wrapped = [textwrap.fill(note, _LINE, subsequent_indent="  ") for note in notes]
-        return "\n".join(
-            [f"{self.census}.", "", *rules, "", table.to_string(line_width=_LINE), "", *wrapped]
-        )
+            return Display([heading, "No subgroups."], notices=self.notices)
+        rows = [
+            [name, *group.cells(self.census).values(), rule]
+            for name, (rule, group) in zip(self.names, self._named(), strict=True)
+        ]
+        grid = Grid(["", *self[0].cells(self.census), "rule"], rows, words=(0, -1), wide=True)
+        notes = [CAVEAT, *merged_notes(self.names, self.groups)]
+        return Display([heading], [grid], self.notices, notes)
 
     def _named(self) -> Iterator[tuple[str, Estimates]]:
         return zip(map(str, self.rules), self.groups, strict=True)
@@ -71,7 +70,7 @@ class EstimatesTable:
 
 def estimates(
     table: pd.DataFrame,
-    rules: RuleLike | Iterable[RuleLike],
+    rules: Rules,
     target: str,
     positive: str | float | None = None,
     *,
@@ -86,8 +85,8 @@ def estimates(
     risk ratio. `adjust_for` adds a Mantel-Haenszel odds ratio over those columns.
     """
     cohort = cohort_of(table, target, positive, asked)
-    columns = [adjust_for] if isinstance(adjust_for, str) else list(map(str, adjust_for))
-    parsed = tuple(rules_of(cohort, rules))
+    columns, given = names_of(adjust_for), named(rules)
+    parsed = tuple(rule_of(cohort, rule) for rule in given.values())
     groups = tuple(_estimates.estimates(cohort, rule, is_cohort, columns) for rule in parsed)
-    notices = _repeat_notices(cohort.table, cohort.census.unit)
-    return EstimatesTable(parsed, groups, cohort.census, notices)
+    notices = repeat_notices(cohort.table, cohort.census.unit)
+    return EstimatesTable(tuple(given), parsed, groups, cohort.census, notices)

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from inspect import signature
 from typing import Any
 
 import pandas as pd
 
-from sdviz.analysis.hulls import Hulls, find_hulls
+from sdviz.analysis.hulls import find_hulls
 from sdviz.analysis.scoring.mistakes import ScoreErrors
-from sdviz.api.arguments import Asked, prepare, question_of, rules_of, settings_of
+from sdviz.api.arguments import Asked, Rules, prepare, question_of, rules_of, settings_of
+from sdviz.api.notices import repeat_notices, search_notices
+from sdviz.api.shown.hulls import HullsTable
+from sdviz.api.shown.wrapping import widened
 from sdviz.core.cohort import Cohort
 from sdviz.core.rule import Rule
 from sdviz.core.subgroup import assess
@@ -18,14 +22,12 @@ from sdviz.evidence.crossval import FOLDS, cross_validate
 from sdviz.evidence.executors import executor_for
 from sdviz.evidence.permutation import Chance, shuffle_test
 from sdviz.evidence.validation import CrossValidation
-from sdviz.result import Result, ranked, untested_notices
+from sdviz.result import Deferred, Origin, Result, ranked, untested_notices
 from sdviz.search.methods import run
 from sdviz.search.settings import Cuts, Settings
 from sdviz.search.work import Progress
 from sdviz.tables.frames import as_table
-from sdviz.tables.identifiers import repeating_identifier
 from sdviz.tables.options import setting
-from sdviz.tables.schema import Table
 
 
 def mine(
@@ -86,9 +88,11 @@ def mine(
     """
     cohort, settings = prepare(locals())
     chance = _chance(cohort, settings, permutations, scheduler, progress)
-    result = ranked(run(cohort, settings, progress), settings, chance, cohort)
+    findings = run(cohort, settings, progress)
     return replace(
-        result, notices=(*_repeat_notices(cohort.table, result.census.unit), *result.notices)
+        ranked(findings, settings, chance, cohort),
+        table_notices=Deferred(partial(search_notices, cohort, errors is None)),
+        origin=Origin(cohort.schema, settings.measure_for(cohort.census), chance, findings),
     )
 
 
@@ -116,12 +120,12 @@ def crossval(
     settings, progress = settings_of(given), given["progress"]
     with executor_for(given["scheduler"]) as executor:
         result = cross_validate(typed, question, settings, folds, progress, recast, executor)
-    return replace(result, notices=_repeat_notices(typed, result.unit))
+    return replace(result, notices=repeat_notices(typed, result.unit))
 
 
 def check(
     table: pd.DataFrame,
-    rules: str | Iterable[str | Rule],
+    rules: Rules,
     target: str,
     positive: str | float | None = None,
     *,
@@ -159,8 +163,14 @@ def check(
     groups = tuple(assess(cohort, rule, quality, depth) for rule in rules_of(cohort, rules))
     if chance := _chance(cohort, settings, permutations, scheduler, progress):
         groups = tuple(chance.judge(cohort, group) for group in groups)
-    notices = (*_repeat_notices(cohort.table, cohort.census.unit), *untested_notices(groups))
-    return Result(groups, cohort.census, None, notices)
+    return Result(
+        groups,
+        cohort.census,
+        None,
+        tuple(untested_notices(groups)),
+        repeat_notices(cohort.table, cohort.census.unit),
+        Origin(cohort.schema, quality, chance),
+    )
 
 
 def hull(
@@ -183,12 +193,14 @@ def hull(
     negations: bool = True,
     force: bool = False,
     progress: Progress | None = None,
-) -> Hulls:
+) -> HullsTable:
     """The TP/FP convex hulls of Algorithm SD under q_g and under q_c, and the exact hull.
 
     Unless set, `min_tp` is 1 and every cut-off is tried where the work allows.
     """
-    return find_hulls(*prepare(locals()), progress)
+    cohort, settings = prepare(locals())
+    notices = repeat_notices(cohort.table, cohort.census.unit)
+    return widened(HullsTable, find_hulls(cohort, settings, progress), notices=notices)
 
 
 def _chance(
@@ -206,14 +218,3 @@ def _chance(
         return None
     with executor_for(scheduler) as executor:
         return shuffle_test(cohort, settings, permutations, progress, executor)
-
-
-def _repeat_notices(table: Table, unit: str) -> tuple[str, ...]:
-    if unit == "bag" or not (repeating := repeating_identifier(table)):
-        return ()
-    name, distinct = repeating
-    return (
-        f"Rows are being counted as separate patients, although '{name}' has only {distinct:,} "
-        f"different value{'s' * (distinct > 1)} in {len(table.frame):,} rows. "
-        f"To count each once, use {setting('bag', name)}.",
-    )

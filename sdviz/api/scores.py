@@ -10,6 +10,8 @@ from sdviz.analysis.scoring import mistakes, running
 from sdviz.analysis.scoring.files import parse_score
 from sdviz.analysis.scoring.score import Score
 from sdviz.api.arguments import Asked, RuleLike, cohort_of, rule_of
+from sdviz.api.shown.scores import FiringsTable, ScoreRunTable
+from sdviz.api.shown.wrapping import widened
 from sdviz.errors import SdvizError
 
 
@@ -32,9 +34,10 @@ def run_score(
     *,
     diagnosis: str | None = None,
     **asked: Unpack[Asked],
-) -> running.ScoreRun:
+) -> ScoreRunTable:
     """Count the score's false alarms and misses for a diagnosis: by default, the positive class."""
-    return running.run_score(cohort_of(table, target, positive, asked), score, diagnosis)
+    cohort = cohort_of(table, target, positive, asked)
+    return widened(ScoreRunTable, running.run_score(cohort, score, diagnosis))
 
 
 def firings(
@@ -45,8 +48,8 @@ def firings(
     *,
     errors: mistakes.ScoreErrors,
     **asked: Unpack[Asked],
-) -> tuple[mistakes.Firing, ...]:
+) -> FiringsTable:
     """How often each of the score's rules fires among the errors in a group."""
     run = errors.run(cohort_of(table, target, positive, asked))
     cohort = mistakes.error_cohort(run, errors.kind, errors.restricted)
-    return mistakes.firings(run, cohort, rule_of(cohort, rule))
+    return FiringsTable.of(mistakes.firings(run, cohort, rule_of(cohort, rule)), cohort.census)

@@ -3,6 +3,8 @@
 import json
 import sys
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,6 +12,7 @@ import pandas as pd
 
 import sdviz
 from sdviz.cli.arguments import reading_decisions
+from sdviz.display import Display
 from sdviz.errors import SdvizError
 from sdviz.search.work import Progress
 from sdviz.tables.frames import as_table
@@ -34,33 +37,24 @@ def serve(options: Options) -> None:
 
 
 def inspect(options: Options) -> None:
-    _show(Overview(as_table(_read(options))), options.pop("json", False))
+    overview = Overview(as_table(_read(options)))
+    _print(_json(overview.to_dict()) if options.get("json") else repr(overview))
 
 
 def mine(options: Options) -> None:
-    as_json, table = options.pop("json", False), _read(options)
-    result = sdviz.mine(table, **options, progress=_PrintedProgress())
-    _tell(*result.notices)
-    _show(result, as_json)
+    _answer(sdviz.mine, options)
 
 
 def crossval(options: Options) -> None:
-    as_json, table = options.pop("json", False), _read(options)
-    result = sdviz.crossval(table, **options, progress=_PrintedProgress())
-    _tell(*result.notices)
-    _show(result, as_json)
+    _answer(sdviz.crossval, options)
 
 
 def check(options: Options) -> None:
-    as_json, table = options.pop("json", False), _read(options)
-    result = sdviz.check(table, **options, progress=_PrintedProgress())
-    _tell(*result.notices)
-    _show(result, as_json)
+    _answer(sdviz.check, options)
 
 
 def hull(options: Options) -> None:
-    as_json, table = options.pop("json", False), _read(options)
-    _show(sdviz.hull(table, **options, progress=_PrintedProgress()), as_json)
+    _answer(sdviz.hull, options)
 
 
 def report(options: Options) -> None:
@@ -69,6 +63,7 @@ def report(options: Options) -> None:
 
 class _Printable(Protocol):
     def to_dict(self) -> dict[str, object]: ...
+    def display(self) -> Display: ...
 
 
 class _PrintedProgress(Progress):
@@ -85,6 +80,14 @@ class _PrintedProgress(Progress):
             _tell(f"{step}: {fraction:.0%}")
 
 
+def _answer(call: Callable[..., _Printable], options: Options) -> None:
+    as_json, table = options.pop("json", False), _read(options)
+    result = call(table, **options, progress=_PrintedProgress())
+    display = result.display()
+    _tell(*display.notices)
+    _print(_json(result.to_dict()) if as_json else replace(display, notices=()).text())
+
+
 def _read(options: Options) -> pd.DataFrame:
     """Read the file, and take its name and the reading options out of `options`."""
     frame = sdviz.read_table(options.pop("file"), **reading_decisions(options))
@@ -97,8 +100,11 @@ def _tell(*notices: str) -> None:
         print(notice, file=sys.stderr)
 
 
-def _show(result: _Printable, as_json: bool) -> None:
-    text = json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else repr(result)
+def _json(content: dict[str, object]) -> str:
+    return json.dumps(content, indent=2, allow_nan=False)
+
+
+def _print(text: str) -> None:
     # A Windows pipe cannot encode every letter of every table.
     encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "backslashreplace").decode(encoding))

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
 
+import pandas as pd
+
 from sdviz.core.measures import normalised_wracc
 from sdviz.core.rule import Rule
+from sdviz.display import Display, Grid, Tabular
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Run:
 
 
 @dataclass(frozen=True, repr=False)
-class CrossValidation:
+class CrossValidation(Tabular):
     """Means are taken over a run's rules, and then over the runs that returned any."""
 
     folds: int
@@ -105,27 +108,35 @@ class CrossValidation:
             "runs": [run.to_dict() for run in self.runs],
         }
 
-    def __repr__(self) -> str:
-        lines = [
-            f"{self.folds} folds, split by {self.unit}, for {' and for '.join(self.classes)}.",
-            "",
-            f"{'':8}  unusualness  sensitivity   confidence",
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each run, with the means of its rules. An undefined mean is NaN."""
+        runs = [{"positive": r.positive, "fold": r.fold, "rules": len(r.rules)} for r in self.runs]
+        means = [
+            pd.DataFrame(
+                [asdict(getattr(run, part).means) for run in self.runs], dtype=float
+            ).add_prefix(f"{part}_")
+            for part in ("held_out", "training")
         ]
-        for name, means in (("held out", self.held_out), ("training", self.training)):
-            cells = ("–" if mean is None else f"{mean:.3f}" for mean in asdict(means).values())
-            lines.append(name + "".join(cell.rjust(13) for cell in cells))
-        lines += [
-            "",
+        return pd.concat([pd.DataFrame(runs), *means], axis=1)
+
+    def display(self) -> Display:
+        heading = f"{self.folds} folds, split by {self.unit}, for {' and for '.join(self.classes)}."
+        rows = [
+            [name, *("–" if mean is None else f"{mean:.3f}" for mean in asdict(means).values())]
+            for name, means in (("held out", self.held_out), ("training", self.training))
+        ]
+        notes = [
             f"Rules: {self.rule_count:,} from {len(self.runs):,} runs. "
             "Unusualness is normalised: 0.5 is no effect, and 1 is perfect.",
             f"Empty runs, which are left out of the means: {self.empty_runs:,}.",
         ]
         if self.rules_covering_nobody:
-            lines.append(
+            notes.append(
                 "Rules that cover nobody held out, which are left out of its confidence: "
                 f"{self.rules_covering_nobody:,}."
             )
-        return "\n".join(lines)
+        grid = Grid(["", *asdict(self.held_out)], rows, words=(0,))
+        return Display([heading], [grid], self.notices, notes)
 
 
 def _overall(runs: Sequence[Means]) -> Means:

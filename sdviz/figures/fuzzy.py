@@ -62,7 +62,7 @@ def pareto_figure(findings: Findings, schema: Schema, picked: Sequence[Picked] =
         "name": "picked",
         "showlegend": False,
         "mode": "markers+text",
-        "text": [f"<b>{escape(group.pick.name)}</b>" for group in picked],
+        "text": _labels(picked),
         "textposition": "bottom center",
         "marker": {"color": [group.colour for group in picked], "size": 11},
     }
@@ -85,6 +85,15 @@ def pareto_figure(findings: Findings, schema: Schema, picked: Sequence[Picked] =
         ),
         hovermode="closest",
     )
+
+
+def _labels(picked: Sequence[Picked]) -> list[str]:
+    """Groups at one point share a label, or their names would be printed over each other."""
+    points = [(group.subgroup.tp, group.subgroup.fp) for group in picked]
+    names: list[list[str]] = [[] for _ in picked]
+    for point, group in zip(points, picked, strict=True):
+        names[points.index(point)].append(escape(group.pick.name))
+    return [f"<b>{', '.join(shared)}</b>" if shared else "" for shared in names]
 
 
 def _triangle(labels: Labels, label: int) -> Trace:

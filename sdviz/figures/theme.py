@@ -89,13 +89,16 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
     }
 
 
+def caption_lines(texts: Iterable[str]) -> list[str]:
+    return [subscripted(line) for text in texts if text for line in wrap(text, 130).split("<br>")]
+
+
 def figure(
     traces: list[Trace], title: str, notes: Iterable[str], picked: Iterable[Picked], **layout: Any
 ) -> Figure:
     """`meta` holds the caption that a saved picture needs to stand on its own."""
     notes = [note for note in notes if note]
     lines = [*(f"{group.pick.name}: {group.words}" for group in picked), *notes]
-    caption = [subscripted(line) for text in lines for line in wrap(text, 130).split("<br>")]
     return {
         "data": traces,
         "layout": {
@@ -112,7 +115,7 @@ def figure(
             },
             "meta": {
                 "title": escape(title),
-                "caption": caption,
+                "caption": caption_lines(lines),
                 "notes": [escape(note) for note in notes],
             },
             **layout,

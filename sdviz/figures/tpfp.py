@@ -1,7 +1,8 @@
 """The TP/FP space: hulls, groups and the iso-line. Each point carries its rule, for picking."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from sdviz.tables.schema import Schema
 LEFT_PART = 0.25
 
 _IN_THE_CORNER = {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.04, "bgcolor": "#ffffffcc"}
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexagon", "star")
 _HULL_STYLES: dict[str, dict[str, Any]] = {
     "q_g hull": {"color": "#a9b7c6", "width": 6},
     "q_c hull": {"color": theme.INK, "width": 1},
@@ -30,13 +32,17 @@ _HULL_STYLES: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Space:
-    """What every TP/FP plot needs. Without `whole`, only the left part is shown."""
+    """What every TP/FP plot needs. Without `whole`, only the left part is shown.
+
+    `compared` holds the lists of several searches, by name. Each gets a symbol of its own.
+    """
 
     census: Census
     schema: Schema
     picked: Sequence[Picked] = ()
     whole: bool = False
     chance: Chance | None = None
+    compared: Mapping[str, Sequence[Subgroup]] = field(default_factory=dict)
 
 
 def hull_figure(
@@ -54,6 +60,7 @@ def hull_figure(
         traces.append(_points(space, listed) | {"name": "listed", "marker": marker})
     if best and isinstance(measure, Qg | Qc):
         traces += _optimum_traces(space, best, measure)
+    traces += _compared_traces(space)
     traces.append(_picked_trace(space, hulls, listed, x_range[1] / 24))
     return theme.figure(
         traces,
@@ -72,15 +79,16 @@ def hull_figure(
     )
 
 
-def stages_figure(space: Space, stages: Mapping[str, Hulls]) -> Figure:
+def stages_figure(space: Space, stages: Mapping[str, Hulls], with_chance: bool = False) -> Figure:
     """One panel for each stage, by title, on shared scales. Every panel shows all the picks."""
     x_range, y_range = _ranges(space, list(stages.values()))
     traces: list[Trace] = []
+    region = _chance_traces(space) if with_chance else []
     layout: dict[str, Any] = {"annotations": []}
     for number, (title, hulls) in enumerate(stages.items()):
         x = f"x{number + 1}" if number else "x"
         picks = _picked_trace(space, hulls, (), x_range[1] * len(stages) / 48)
-        for trace in (*_hull_traces(space, hulls), picks):
+        for trace in (*region, *_hull_traces(space, hulls), *_compared_traces(space), picks):
             traces.append(trace | {"xaxis": x} | ({"showlegend": False} if number else {}))
         domain = [number / len(stages), (number + 0.94) / len(stages)]
         name = f"{space.census.negative_name} included (FP)"
@@ -102,6 +110,7 @@ def stages_figure(space: Space, stages: Mapping[str, Hulls]) -> Figure:
         )
     y_axis = _axis(f"{space.census.positive_name} found (TP)", y_range) | {"domain": [0, 0.85]}
     notes = list(dict.fromkeys(hulls.basis for hulls in stages.values()))
+    notes.append(space.chance.region_caption if space.chance and region else "")
     title = "TP/FP space by stage"
     return theme.figure(
         traces, title, notes, space.picked, yaxis=y_axis, hovermode="closest", **layout
@@ -153,6 +162,25 @@ def _hull_traces(space: Space, hulls: Hulls) -> list[Trace]:
         }
         for (name, line), hull in drawn
         if hull
+    ]
+
+
+def _compared_traces(space: Space) -> list[Trace]:
+    """Hollow symbols, so that a group which several searches found shows them all."""
+    looks = zip(space.compared.items(), cycle(_SYMBOLS), cycle(theme.GROUP_COLOURS))
+    return [
+        _points(space, groups, [f"{name}: "] * len(groups))
+        | {
+            "name": escape(name),
+            "legendgroup": f"compared {name}",
+            "marker": {
+                "symbol": f"{symbol}-open",
+                "size": 11,
+                "color": colour,
+                "line": {"width": 2},
+            },
+        }
+        for (name, groups), symbol, colour in looks
     ]
 
 
@@ -211,9 +239,15 @@ def _picked_trace(
     }
 
 
+def _marked(space: Space) -> list[Subgroup]:
+    """The groups that must be in view."""
+    compared = (group for groups in space.compared.values() for group in groups)
+    return [*(group.subgroup for group in space.picked), *compared]
+
+
 def _widest_fp(space: Space) -> float:
     negatives = space.census.negatives
-    picks = [1.1 * group.subgroup.fp for group in space.picked]
+    picks = [1.1 * group.fp for group in _marked(space)]
     return negatives if space.whole else min(negatives, max([4, LEFT_PART * negatives, *picks]))
 
 
@@ -222,7 +256,7 @@ def _ranges(space: Space, shown: list[Hulls]) -> tuple[list[float], list[float]]
     right = _widest_fp(space)
     hulls: list[Hull] = [hull for each in shown for hull in (each.qg, each.qc, each.exact) if hull]
     tops = [float(np.interp(right, [c.fp for c in h], [c.tp for c in h])) for h in hulls]
-    top = max([*(tops or [space.census.positives]), *(g.subgroup.tp for g in space.picked)])
+    top = max([*(tops or [space.census.positives]), *(g.tp for g in _marked(space))])
     return [-0.03 * right, 1.03 * right], [-0.03 * top, 1.08 * top]
 
 

@@ -1,0 +1,1 @@
+"""Each figure of the dashboard as one call, for notebooks."""
