@@ -27,11 +27,12 @@ class Span:
 
     @classmethod
     def of(cls, values: Floats) -> Self:
-        known = values[~np.isnan(values)]
-        if not len(known):
+        count = len(values) - int(np.count_nonzero(np.isnan(values)))
+        if not count:
             return cls(0.0, 0.0, 0, True)
-        whole = bool((known == np.floor(known)).all())
-        return cls(float(known.min()), float(known.max()), len(known), whole)
+        # The first rows spare most measurements a look at the rest.
+        whole = not any((np.floor(part) < part).any() for part in (values[:1000], values))
+        return cls(float(np.fmin.reduce(values)), float(np.fmax.reduce(values)), count, whole)
 
     @property
     def widths(self) -> list[float]:

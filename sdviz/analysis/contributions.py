@@ -1,12 +1,13 @@
 """What each condition of a rule adds, and what another cut-off would give."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from sdviz.core.cohort import Cohort
-from sdviz.core.condition import Condition, is_known
+from sdviz.core.arrays import Floats, Ints
+from sdviz.core.cohort import Cohort, count_runs
+from sdviz.core.condition import Condition, Op, is_known
 from sdviz.core.measures import Measure, binomial
 from sdviz.core.rule import MIRRORED, Rule
 from sdviz.core.significance import LEVEL, log_p
@@ -72,22 +73,21 @@ def contributions(
     never below the whole rule's, since the search chose the others too.
     """
     cohort.require_analysable(rule.columns, rule)
-    table, covered = cohort.table, cohort.cover(rule)
+    covered = cohort.cover(rule)
     whole = assess(cohort, rule, measure, depth).log_p_adjusted
     found = []
     for place, condition in enumerate(rule.conditions):
-        parent, known = rule.without(place), Rule((condition,)).known(table)
-        among = cohort.units(parent.holds(table) & known)
+        parent, known = rule.without(place), (condition.column,)
+        among = cohort.cover(parent, known)
         tally = cohort.tally_among(covered, among)
         # The other bound of an interval would hide the missing values from this one.
         elsewhere = Rule(tuple(c for c in rule.conditions if c.column != condition.column))
-        rows = elsewhere.holds(table)
         found.append(
             Contribution(
                 condition,
                 assess(cohort, parent, measure, depth),
                 *cohort.count(among & ~covered),
-                sum(cohort.count(cohort.units(rows) & ~cohort.units(rows & known))),
+                sum(cohort.count(cohort.cover(elsewhere) & ~cohort.cover(elsewhere, known))),
                 float(log_p(tally)[0]),
                 max(whole, float(cohort.log_p_adjusted(tally, [len(condition.values)], depth)[0])),
             )
@@ -111,11 +111,17 @@ def cut_off_curve(cohort: Cohort, rule: Rule, place: int) -> Curve:
     rows = rule.without(place).holds(cohort.table)
     values = cohort.deciding_values(column.name, rows, highest=condition.op[0] == ">")
     known = is_known(values)
-    distinct, counts = np.unique(values[known], return_counts=True)
+    everyone, positives = (np.sort(values.compress(k)) for k in (known, known & cohort.positive))
     present = float(condition.values[0])
-    cuts = sorted({present, *cut_offs(distinct, counts, column, CURVE_CUTS).tolist()})
-    tp, fp = (
-        tuple(int(np.count_nonzero(replace(condition, value=c).holds(side, column))) for c in cuts)
-        for side in (values[known & cohort.positive], values[known & ~cohort.positive])
+    cuts = sorted({present, *cut_offs(*count_runs(everyone), column, CURVE_CUTS).tolist()})
+    size, tp = (_meeting(side, condition.op, cuts) for side in (everyone, positives))
+    fp = size - tp
+    return Curve(
+        condition, tuple(cuts), tuple(tp.tolist()), tuple(fp.tolist()), cuts.index(present)
     )
-    return Curve(condition, tuple(cuts), tp, fp, cuts.index(present))
+
+
+def _meeting(ascending: Floats, op: Op, cuts: list[float]) -> Ints:
+    """How many of the values meet the bound at each cut-off."""
+    below = ascending.searchsorted(cuts, "right" if op in ("<=", ">") else "left")
+    return below if op[0] == "<" else len(ascending) - below

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -71,14 +72,17 @@ def weighted_covering(cohort: Cohort, rules: Sequence[Rule], count: int = 3) -> 
 
 def coverage(cohort: Cohort, rules: Sequence[Rule]) -> Coverage:
     covers = _covers(cohort, rules)
-    times = covers.sum(axis=0)
-    shared = [[cohort.count(a & b) for b in covers] for a in covers]
-    only = [cohort.count(cover & (times == 1)) for cover in covers]
+    times = covers.sum(axis=0, dtype=np.min_scalar_type(len(rules)))
+    once = times == 1
+    pairs = combinations_with_replacement(range(len(rules)), 2)
+    both = {(i, j): cohort.count(covers[i] & covers[j]) for i, j in pairs}
+    shared = [[both[min(i, j), max(i, j)] for j in range(len(rules))] for i in range(len(rules))]
+    only = [cohort.count(cover & once) for cover in covers]
     tp, fp = cohort.count(times > 0)
     return Coverage(
         tuple(rules),
-        tuple(tuple(both[0] for both in row) for row in shared),
-        tuple(tuple(both[1] for both in row) for row in shared),
+        tuple(tuple(pair[0] for pair in row) for row in shared),
+        tuple(tuple(pair[1] for pair in row) for row in shared),
         tuple(alone[0] for alone in only),
         tuple(alone[1] for alone in only),
         tp,

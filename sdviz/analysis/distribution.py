@@ -9,7 +9,7 @@ from sdviz.analysis.bins import Bins, Span
 from sdviz.core import formats
 from sdviz.core.arrays import Floats, Ints, Mask, Values
 from sdviz.core.bags import commonest, summary_word
-from sdviz.core.cohort import Cohort
+from sdviz.core.cohort import Cohort, count_codes
 from sdviz.core.condition import Condition
 from sdviz.core.parsing import analysable_column, read_value
 from sdviz.core.question import class_name
@@ -127,11 +127,12 @@ def spread_of(
     # One count serves both sides: slot 0 takes the missing, and sides lie one after the other.
     (above_name, above), (below_name, below) = _sides(cohort, split)
     size = len(labels) + 1
-    slots = places + 1 + size * (below + 2 * ~(above | below)).astype(np.int32)
-    everyone, *groups = (
-        np.bincount(chosen, minlength=3 * size).reshape(3, size)
-        for chosen in (slots, *(slots.compress(cohort.cover(rule)) for rule in rules))
-    )
+    side = below.view(np.uint8) + np.uint8(2) * ~(above | below)
+    slots = side * np.int32(size)
+    slots += places
+    slots += 1
+    counts = _counts(slots, 3 * size, [cohort.cover(rule) for rule in rules])
+    everyone, *groups = counts.reshape(-1, 3, size)
     sides = [
         Side(name, everyone[i, 1:], tuple(group[i, 1:] for group in groups), int(everyone[i, 0]))
         for i, name in enumerate((above_name, below_name))
@@ -140,9 +141,23 @@ def spread_of(
     return Distribution(column, bins, labels, sides[0], sides[1], cohort.census.unit, "", split_by)
 
 
+def _counts(slots: Ints, size: int, covers: list[Mask]) -> Ints:
+    """The units in each slot: all of them in the first row, and then those in each cover.
+
+    Each unit gets a bit for each of eight covers, so that one pass counts them all.
+    """
+    lot = covers[:8]
+    cells = np.left_shift(slots, len(lot), dtype=np.int64)
+    cells += sum((cover * np.uint8(1 << i) for i, cover in enumerate(lot)), np.uint8(0))
+    patterns = np.bincount(cells, minlength=size << len(lot)).reshape(size, -1)
+    in_cover = np.arange(patterns.shape[1]) >> np.arange(len(lot))[:, None] & 1
+    rest = _counts(slots, size, covers[8:])[1:] if covers[8:] else ()
+    return np.vstack([patterns.sum(axis=1), in_cover @ patterns.T, *rest])
+
+
 def _levels(column: Column, codes: Values) -> tuple[tuple[str, ...], Ints]:
     """The levels that occur, in their own order. Too many unordered ones share a last bar."""
-    counts = np.bincount(codes[codes >= 0], minlength=len(column.levels))
+    counts = count_codes(codes, len(column.levels))
     shown = np.flatnonzero(counts)
     rest = len(shown) - MOST_LEVELS if len(shown) > MOST_LEVELS + 1 and not column.ordered else 0
     if rest:
@@ -150,7 +165,7 @@ def _levels(column: Column, codes: Values) -> tuple[tuple[str, ...], Ints]:
     places = np.append(np.full(len(counts), len(shown)), -1)
     places[shown] = np.arange(len(shown))
     labels = [column.levels[code] for code in shown] + [f"{rest:,} others"] * bool(rest)
-    return tuple(labels), places[codes]
+    return tuple(labels), places.astype(np.int32).take(codes)
 
 
 def _sides(cohort: Cohort, split: Split | None) -> list[tuple[str, Mask]]:

@@ -88,9 +88,8 @@ def factors(cohort: Cohort, rule: Rule) -> Factors:
 
 
 def _factor(cohort: Cohort, condition: Condition, compared: Mask) -> Factor:
-    alone = Rule((condition,))
-    known = cohort.units(alone.known(cohort.table))
-    tally = cohort.tally_among(compared & cohort.cover(alone), compared & known)
+    met, known = cohort.cover(Rule((condition,))), cohort.cover(Rule(()), (condition.column,))
+    tally = cohort.tally_among(compared & met, compared & known)
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     z = mantel_haenszel_z(tally)[0] if cohort.has_repeats else binomial(tp, fp, pos, neg)
     return Factor(condition, tp, pos, fp, neg, float(z))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sdviz.analysis.bins import Bins, Span
+from sdviz.core.cohort import count_codes
 from sdviz.core.condition import column_values
 from sdviz.errors import listing
 from sdviz.tables.schema import Column, Table
@@ -27,7 +28,7 @@ def profile(table: Table, column: Column) -> Profile:
         return Profile(missing)
     values = column_values(table, column.name)
     if column.kind == "nominal":
-        counts = np.bincount(values[values >= 0], minlength=len(column.levels))
+        counts = count_codes(values, len(column.levels))
         return Profile(missing, tuple(counts[:_MOST_BARS].tolist()), listing(column.levels, 4))
     span = Span.of(values)
     fitting = (w for w in span.widths if (span.high - span.low) / w < _MOST_BARS)

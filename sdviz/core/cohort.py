@@ -1,7 +1,7 @@
 """A table with a question asked of it. Only this module knows if a unit is a row or a bag."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,8 @@ from sdviz.core import formats
 from sdviz.core.arrays import Floats, Ints, Mask, Values
 from sdviz.core.bags import commonest, group_into_bags, summarised
 from sdviz.core.compiled import kernel
-from sdviz.core.condition import column_values
+from sdviz.core.condition import Condition, column_values, is_known
+from sdviz.core.memo import Memo
 from sdviz.core.parsing import analysable_column
 from sdviz.core.question import Outcome, Question, bag_column, outcome_of, population
 from sdviz.core.rule import Rule
@@ -20,6 +21,8 @@ from sdviz.tables.schema import Schema, Table
 
 _BAGS_IN_STRATUM = 40
 _MOST_STRATA = 50
+# Enough for eight groups and their columns, at a bit for each row.
+_REMEMBERED_TESTS = 64
 
 
 @dataclass(frozen=True)
@@ -104,23 +107,42 @@ class Cohort:
         values, column = self.values(name), self.schema.column(name)
         found: Values
         if column.kind == "nominal":
-            counts = _count_codes(values, len(column.levels))
+            counts = count_codes(values, len(column.levels))
             found, counts = np.flatnonzero(counts), counts[counts > 0]
         else:
-            found, counts = _count_runs(np.sort(values))
+            found, counts = count_runs(np.sort(values))
         self._distinct_counts[name] = len(found)
         return found, counts
 
     def units(self, rows: Mask, least: int | None = None) -> Mask:
         """The units that enough of the given rows belong to: `least`, or else `min_instances`."""
-        rows = rows[self.rows]
+        return self._units(rows[self.rows], least)
+
+    def _units(self, rows: Mask, least: int | None = None) -> Mask:
         if self.bags is None:
             return rows
         counts = np.bincount(self.bags[rows], minlength=len(self.positive))
         return counts >= (least or self.min_instances)
 
-    def cover(self, rule: Rule) -> Mask:
-        return self.units(rule.holds(self.table))
+    def cover(self, rule: Rule, known: tuple[str, ...] = ()) -> Mask:
+        """The units that meet the rule, in rows that also have a value in the `known` columns."""
+        count = len(self.positive if self.bags is None else self.bags)
+        met = np.full(-(-count // 8), 255, np.uint8)
+        tests: tuple[Condition | str, ...] = (*rule.conditions, *known)
+        for test in tests:
+            met &= self._tested.get(test, partial(self._passing, test))
+        return self._units(np.unpackbits(met, count=count).view(bool))
+
+    def _passing(self, test: Condition | str) -> Values:
+        """A bit for each analysed row: whether it meets the condition, or has the column."""
+        if isinstance(test, str):
+            return np.packbits(is_known(column_values(self.table, test))[self.rows])
+        return np.packbits(Rule((test,)).holds(self.table)[self.rows])
+
+    @cached_property
+    def _tested(self) -> Memo[Values]:
+        # Not a field, so that `replace` never hands it to a cohort of other rows.
+        return Memo(_REMEMBERED_TESTS)
 
     def require_analysable(self, columns: tuple[str, ...], text: object) -> None:
         """Refuse a rule that looks at the outcome or at the bag's name."""
@@ -203,7 +225,7 @@ class Cohort:
 
     def tally(self, rule: Rule) -> Tally:
         """Count the rule among the units for which all its columns are known."""
-        return self.tally_among(self.cover(rule), self.units(rule.known(self.table)))
+        return self.tally_among(self.cover(rule), self.cover(Rule(()), rule.columns))
 
     def tally_among(self, covered: Mask, among: Mask) -> Tally:
         sides = (self.positive, ~self.positive)
@@ -303,7 +325,8 @@ def _searched(schema: Schema, analysable: tuple[str, ...], question: Question) -
 
 
 @kernel
-def _count_codes(codes: Ints, levels: int) -> Ints:
+def count_codes(codes: Ints, levels: int) -> Ints:
+    """The rows of each level. The missing, at -1, are not counted."""
     counts = np.zeros(levels + 1, np.int64)
     for code in codes:
         counts[code + 1] += 1
@@ -311,7 +334,8 @@ def _count_codes(codes: Ints, levels: int) -> Ints:
 
 
 @kernel
-def _count_runs(ascending: Floats) -> tuple[Floats, Ints]:
+def count_runs(ascending: Floats) -> tuple[Floats, Ints]:
+    """The distinct numbers, and how often each occurs."""
     found, counts = np.empty(len(ascending)), np.empty(len(ascending), np.int64)
     runs = start = 0
     for i in range(len(ascending)):

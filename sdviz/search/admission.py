@@ -8,9 +8,11 @@ import numpy as np
 
 from sdviz.core.arrays import Bits, Floats, Ints, Mask
 from sdviz.core.compiled import kernel
-from sdviz.search.counting import LANES
+from sdviz.search.counting import LANES, Layout
 from sdviz.search.effort import relevance_cost
 from sdviz.search.index import BitIndex
+
+_RIVALS = 128
 
 
 def relevant_conditions(index: BitIndex, min_tp: int) -> Mask:
@@ -20,10 +22,10 @@ def relevant_conditions(index: BitIndex, min_tp: int) -> Mask:
     if not index.layout.least:
         usable &= fp < index.totals[1]
     relevant: Mask = usable.copy()
+    split = index.layout.split
+    heads = np.stack([index.tiles[:, 0].ravel(), index.tiles[:, split].ravel()])
     index.workers.spread(
-        lambda a, b: _drop_dominated(
-            index.tiles, index.layout.split, tp, fp, usable, a, b, relevant
-        ),
+        lambda a, b: _drop_dominated(index.tiles, split, heads, tp, fp, usable, a, b, relevant),
         len(index),
         relevance_cost(len(index)),
     )
@@ -40,32 +42,50 @@ def _word(tiles: Bits, rule: Ints, w: int) -> np.uint64:
 
 
 @kernel
-def _dominates(tiles: Bits, split: int, x: Ints, y: Ints) -> bool:
+def _dominates(tiles: Bits, split: int, stop: int, x: Ints, y: Ints) -> bool:
+    """Judged on the words before `stop`."""
     # The sides are read in turn, since either one usually settles it in its first word.
-    for w in range(max(split, tiles.shape[1] - split)):
+    for w in range(max(split, stop - split)):
         if w < split and _word(tiles, y, w) & ~_word(tiles, x, w):
             return False
         v = split + w
-        if v < tiles.shape[1] and _word(tiles, x, v) & ~_word(tiles, y, v):
+        if v < stop and _word(tiles, x, v) & ~_word(tiles, y, v):
             return False
     return True
 
 
 @kernel
 def _drop_dominated(
-    tiles: Bits, split: int, tp: Ints, fp: Ints, usable: Mask, start: int, stop: int, keep: Mask
+    tiles: Bits,
+    split: int,
+    heads: Bits,
+    tp: Ints,
+    fp: Ints,
+    usable: Mask,
+    start: int,
+    stop: int,
+    keep: Mask,
 ) -> None:
-    x, y = np.empty(1, np.int64), np.empty(1, np.int64)
+    x, y, words = np.empty(1, np.int64), np.empty(1, np.int64), tiles.shape[1]
     for candidate in range(start, stop):
         y[0] = candidate
-        for rival in range(len(tp) if usable[candidate] else 0):
-            if usable[rival] and tp[rival] >= tp[candidate] and fp[rival] <= fp[candidate]:
-                x[0] = rival
-                if _dominates(tiles, split, x, y) and (
-                    rival < candidate or not _dominates(tiles, split, y, x)
-                ):
-                    keep[candidate] = False
-                    break
+        for first in range(0, len(tp) if usable[candidate] else 0, _RIVALS):
+            last = min(first + _RIVALS, len(tp))
+            # One word of each side rules out nearly all rivals, in a loop that vectorises.
+            possible = 0
+            for r in range(np.uint64(first), np.uint64(last)):
+                lacks = heads[0, candidate] & ~heads[0, r]
+                possible += (lacks | heads[1, r] & ~heads[1, candidate]) == 0
+            for rival in range(first, last if possible else first):
+                if usable[rival] and tp[rival] >= tp[candidate] and fp[rival] <= fp[candidate]:
+                    x[0] = rival
+                    if _dominates(tiles, split, words, x, y) and (
+                        rival < candidate or not _dominates(tiles, split, words, y, x)
+                    ):
+                        keep[candidate] = False
+                        break
+            if not keep[candidate]:
+                break
 
 
 @kernel
@@ -97,9 +117,19 @@ def _alike(x: Ints, y: Ints, length: int, labels: Ints) -> bool:
 
 
 @kernel
+def _nested(x: Ints, y: Ints, family: Ints) -> bool:
+    """Whether two rules differ in one cut-off at most, so that one lies within the other."""
+    differences = 0
+    for i in range(len(x)):
+        if x[i] != y[i]:
+            differences += 1 if min(x[i], y[i]) >= 0 and family[x[i]] == family[y[i]] else 2
+    return differences < 2
+
+
+@kernel
 def admit(
     tiles: Bits,
-    split: int,
+    layout: Layout,
     family: Ints,
     labels: Ints,
     parents: Ints,
@@ -131,13 +161,16 @@ def admit(
                 if beam[k, 0] == length and _alike(beam[k, 3:], child, length, labels):
                     place = k if quality > scores[k] else -1
                     break
-            elif (
-                beam[k, 1] >= tp
-                and beam[k, 2] <= fp
-                and _dominates(tiles, split, beam[k, 3:], child)
-            ):
-                place = -1
-                break
+            elif beam[k, 1] >= tp and beam[k, 2] <= fp:
+                # Where rows are counted, the counts settle it for nested rules, and for the
+                # negatives of a rule that has none. Reading the rows would take longest there.
+                rival, by_row = beam[k, 3:], layout.least == 0
+                stop = layout.split if by_row and beam[k, 2] == 0 else tiles.shape[1]
+                if (by_row and _nested(rival, child, family)) or _dominates(
+                    tiles, layout.split, stop, rival, child
+                ):
+                    place = -1
+                    break
         if place < 0:
             continue
         while place and (scores[place - 1], -beam[place - 1, 0]) < (quality, -length):

@@ -39,7 +39,7 @@ class Beam:
         qualities = self._measure(offers[2], offers[3], *index.totals)
         admit(
             index.tiles,
-            index.layout.split,
+            index.layout,
             index.family,
             self._labels,
             parents,

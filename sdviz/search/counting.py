@@ -50,12 +50,13 @@ def _add_pair_counts(
     words: Any,
     out: Any,
     at: Any,
-    guards: Any,
+    bags: Any,
 ) -> Any:
     """out[*at, i, j] += popcount(mask & a[s, :, i] & b[t, :, j]) over range(*words).
 
-    Unless `guards` is None, bags with a covered row are counted, and `words` is a whole side.
-    Adding 1 to each of a bag's rows carries into its guard bit if any of them was set.
+    Unless `bags` is None, it is (guards, carries): bags are counted, and `words` is a whole side.
+    Adding 1 to each of a bag's rows carries into its guard bit if any of them was set, and clears
+    the lowest that was. `carries` has a zeroed 8 × 8 block for each row to be cleared first.
 
     Written in LLVM's portable vector type because numba does not keep eight vector sums in
     registers. LLVM lowers it to whatever the processor has.
@@ -68,46 +69,66 @@ def _add_pair_counts(
             builder.module, ir.FunctionType(vector, [vector]), f"llvm.ctpop.v{LANES}i64"
         )
 
-        def address(argument: int, *index: Any) -> Any:
-            kind = signature.args[argument]
-            array = context.make_array(kind)(context, builder, args[argument])
-            return cgutils.get_item_pointer(context, builder, kind, array, index)
+        arrays = {"mask": (mask, args[0]), "a": (a, args[1]), "b": (b, args[3])}
+        arrays["out"] = (out, args[6])
+        if bags != types.none:
+            parts = zip(bags, cgutils.unpack_tuple(builder, args[8]), strict=True)
+            arrays["guards"], arrays["carries"] = parts
 
-        def lanes(argument: int, *index: Any) -> Any:
-            return builder.bitcast(address(argument, *index, word(0)), vector.as_pointer())
+        def opened(name: str) -> Any:
+            kind, value = arrays[name]
+            return context.make_array(kind)(context, builder, value)
+
+        def address(name: str, *index: Any) -> Any:
+            return cgutils.get_item_pointer(context, builder, arrays[name][0], opened(name), index)
+
+        def lanes(name: str, *index: Any) -> Any:
+            return builder.bitcast(address(name, *index, word(0)), vector.as_pointer())
 
         def repeated(pointer: Any) -> Any:
             first = builder.insert_element(vector(None), builder.load(pointer), word(0))
             return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
         start, stop = cgutils.unpack_tuple(builder, args[5])
-        rows = [lanes(6, *cgutils.unpack_tuple(builder, args[7]), word(i)) for i in range(LANES)]
+        at = cgutils.unpack_tuple(builder, args[7])
+        rows = [lanes("out", *at, word(i)) for i in range(LANES)]
         sums = [cgutils.alloca_once_value(builder, builder.load(row, align=8)) for row in rows]
-        carries = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
+        last_carries = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
 
-        def covered_bags(bits: Any, guard: Any, carry: Any) -> Any:
+        def plus_ones(bits: Any, guard: Any, carry: Any) -> Any:
             ones = builder.not_(guard)
-            total = builder.add(builder.add(bits, ones), builder.load(carry))
+            total = builder.add(builder.add(bits, ones), builder.load(carry, align=8))
             overflow = builder.or_(bits, builder.and_(ones, builder.not_(total)))
-            builder.store(builder.lshr(overflow, vector([63] * LANES)), carry)
-            return builder.and_(total, guard)
+            builder.store(builder.lshr(overflow, vector([63] * LANES)), carry, align=8)
+            return total
+
+        def covered_bags(pairs: list[Any], guard: Any) -> list[Any]:
+            left = [cgutils.alloca_once_value(builder, bits) for bits in pairs]
+            rounds = cgutils.unpack_tuple(builder, opened("carries").shape)[0]
+            with cgutils.for_range(builder, rounds) as cleared:
+                for i, slot in enumerate(left):
+                    bits, carry = builder.load(slot), lanes("carries", cleared.index, word(i))
+                    builder.store(builder.and_(bits, plus_ones(bits, guard, carry)), slot)
+            return [
+                builder.and_(plus_ones(builder.load(slot), guard, carry), guard)
+                for slot, carry in zip(left, last_carries, strict=True)
+            ]
 
         with cgutils.for_range(builder, stop, start=start) as loop:
             w = loop.index
-            right = builder.and_(
-                builder.load(lanes(3, args[4], w), align=8), repeated(address(0, w))
-            )
-            guard = None if guards == types.none else repeated(address(8, w))
-            for i, total in enumerate(sums):
-                both = builder.and_(right, repeated(address(1, args[2], w, word(i))))
-                if guard is not None:
-                    both = covered_bags(both, guard, carries[i])
+            right = builder.load(lanes("b", args[4], w), align=8)
+            right = builder.and_(right, repeated(address("mask", w)))
+            lefts = [repeated(address("a", args[2], w, word(i))) for i in range(LANES)]
+            pairs = [builder.and_(right, left) for left in lefts]
+            if bags != types.none:
+                pairs = covered_bags(pairs, repeated(address("guards", w)))
+            for total, both in zip(sums, pairs, strict=True):
                 builder.store(builder.add(builder.load(total), builder.call(ctpop, [both])), total)
         for row, total in zip(rows, sums, strict=True):
             builder.store(builder.load(total), row, align=8)
 
     pair = types.UniTuple(types.int64, 2)
-    return types.void(mask, a, types.int64, b, types.int64, pair, out, pair, guards), generate
+    return types.void(mask, a, types.int64, b, types.int64, pair, out, pair, bags), generate
 
 
 @kernel
@@ -187,7 +208,7 @@ def _count_strip(
 ) -> None:
     """out[side, k, i, j] = units in mask & a[s, :, i] & b[among[k], :, j]."""
     _, guards, _, least = layout
-    bits = np.empty(len(mask) if least > 1 else 0, np.uint64)
+    carries = np.empty((max(least - 1, 0), LANES, LANES), np.uint64)
     for side in range(2):
         first, last = _side(layout, side)
         out[side, : len(among)] = 0
@@ -197,16 +218,10 @@ def _count_strip(
                 for k in range(len(among)):
                     _add_pair_counts(mask, a, s, b, among[k], words, out, (side, k), None)
             continue
-        if least == 1:
-            for k in range(len(among)):
-                _add_pair_counts(mask, a, s, b, among[k], (first, last), out, (side, k), guards)
-            continue
         for k in range(len(among)):
-            for pair in range(LANES * LANES):
-                i, j, t = pair // LANES, pair % LANES, among[k]
-                for w in range(np.uint64(first), np.uint64(last)):
-                    bits[w] = mask[w] & a[s, w, i] & b[t, w, j]
-                out[side, k, i, j] = _count_units(bits, guards, least, first, last)
+            carries[:] = 0
+            bags = (guards, carries)
+            _add_pair_counts(mask, a, s, b, among[k], (first, last), out, (side, k), bags)
 
 
 @kernel

@@ -126,7 +126,8 @@ def _arrange(cohort: Cohort, within: Mask | None) -> tuple[Ints, Layout]:
         np.packbits(bits, bitorder="little").view(np.uint64)
         for bits in (coverable, np.concatenate(guards))
     )
-    least = 0 if cohort.bags is None else int(cohort.min_instances)
+    # Past the largest bag, every number covers nobody, and a higher one only takes longer.
+    least = 0 if cohort.bags is None else int(min(cohort.min_instances, cohort.sizes.max() + 1))
     return slots, Layout(everyone, guard_bits, len(sides[0]) // 64, least)
 
 

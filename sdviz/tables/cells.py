@@ -84,6 +84,8 @@ class Cells:
     def from_series(cls, values: "pd.Series[Any]") -> Self:
         if isinstance(values.dtype, pd.StringDtype):
             return cls.from_arrow(pa.array(values, pa.large_string()))
+        if values.dtype in (np.int64, pd.Int64Dtype()):
+            return cls.from_arrow(pa.array(values))
         if values.dtype == object or getattr(values.dtype, "type", None) in (list, dict):
             # Hashing would fail on lists, and would take True for 1.
             known = values.astype(object).where(values.notna(), None)

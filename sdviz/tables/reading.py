@@ -179,9 +179,10 @@ def _from_grid(
     glimpse.columns = list(layout.places)
     options = for_columns(options, glimpse.columns)
     origin = Origin(grid.numbers[layout.body], grid.row_word, commas_likely)
+    columns = map(Cells.from_arrow, grid.drain(layout.places.values(), layout.body))
     typed = [
-        type_cells(name, Cells.from_arrow(grid.column(place, layout.body)), options, origin)
-        for name, place in layout.places.items()
+        type_cells(name, cells, options, origin)
+        for name, cells in zip(layout.places, columns, strict=True)
     ]
     return _described(typed, [*notices, *layout.notices], layout.units, {})
 

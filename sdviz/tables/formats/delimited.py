@@ -8,8 +8,9 @@ from itertools import islice
 import clevercsv
 
 from sdviz.errors import SdvizError
+from sdviz.tables.formats.regular import read_regular
 from sdviz.tables.formats.text import decoded
-from sdviz.tables.grid import Grid
+from sdviz.tables.grid import Grid, RowGrid
 from sdviz.tables.limits import check_size
 from sdviz.tables.options import SEPARATORS, Ambiguous, ReadOptions, setting
 
@@ -20,7 +21,10 @@ def read_delimited(data: bytes, options: ReadOptions) -> tuple[Grid, str, list[s
     with decoded(data, options.encoding) as (text, notices):
         separator = SEPARATORS[options.separator] if options.separator else _separator(text)
         text.seek(0)
-        grid = Grid.from_rows(_rows(text, separator), "line")
+        grid: Grid | None = read_regular(text, separator)
+        if grid is None:
+            text.seek(0)
+            grid = RowGrid.from_rows(_rows(text, separator), "line")
     if len(grid) > 1 and options.separator is None:
         # Space-separated text, or a separator that detection missed, would pass for one column.
         lone = [row[0] for row in map(grid.row, range(min(len(grid), 20))) if len(row) == 1]

@@ -14,15 +14,13 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251"),
     *("cp1253", "cp1254", "cp932", "gb18030", "cp949"),
 )
+_PLAIN = b"\t\n\r" + bytes(range(32, 127))
 
 
 @contextmanager
 def decoded(data: bytes, encoding: str | None) -> Iterator[tuple[io.TextIOWrapper, list[str]]]:
     """The text as a stream with its line ends intact, and a notice if the encoding is a guess."""
-    found = (
-        encoding
-        or (chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"])
-    )
+    found = encoding or _detected(data)
     if found is None:
         raise SdvizError(
             "This is not a table in a known format. "
@@ -44,3 +42,10 @@ def decoded(data: bytes, encoding: str | None) -> Iterator[tuple[io.TextIOWrappe
             "encoding",
             choices=ENCODINGS,
         ) from None
+
+
+def _detected(data: bytes) -> str | None:
+    # chardet would try every encoding on the whole file, though all read plain ASCII alike.
+    if data.isascii() and not data.translate(None, _PLAIN):
+        return "utf-8"
+    return chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]

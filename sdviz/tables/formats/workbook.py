@@ -11,7 +11,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVis
 from sdviz.errors import listing, suggestion
 from sdviz.tables.cells import cell_text
 from sdviz.tables.formats.damage import unreadable_as
-from sdviz.tables.grid import Grid
+from sdviz.tables.grid import Grid, RowGrid
 from sdviz.tables.limits import check_size
 from sdviz.tables.numerals import THREE_DECIMALS
 from sdviz.tables.options import Ambiguous, setting
@@ -41,7 +41,7 @@ def read_workbook(
             "value; the rows under it read as missing."
         )
     numbered = ((number, list(map(_text, row))) for number, row in enumerate(rows, 1))
-    return Grid.from_rows(numbered, "row"), notices
+    return RowGrid.from_rows(numbered, "row"), notices
 
 
 def _visible(book: CalamineWorkbook) -> list[str]:
