@@ -37,11 +37,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     clock = time.process_time if given.cpu else time.perf_counter
     timings: Timings = defaultdict(lambda: defaultdict(dict))
     sources = list(_sources(given)) if features else []
-    # An untimed call on a small table compiles or loads the kernels, for the commands too.
+    # An untimed call on a small table compiles or loads the kernels.
     small = Case(tables.made_up("300", given.folder))
-    for (title, _), feature in features.items():
-        if title != on_command_line.TITLE and (call := feature(small)):
-            call()
+    for interface in (in_python, on_server):
+        for name, feature in interface.FEATURES.items():
+            if (interface.TITLE, name) in features and (call := feature(small)):
+                call()
     for case in map(Case, sources):
         for (title, name), feature in features.items():
             found = timings[title][name]
@@ -51,8 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for title, by_feature in timings.items():
         for text in _reports(title, by_feature, sources):
             print(text, flush=True)
-    if re.search(given.only, kernel.TITLE):
-        print(kernel.report(tables.made_up("100,000", given.folder)), flush=True)
+    if re.search(given.only, kernel.TITLE) and _wanted(kernel.TABLE, given):
+        print(kernel.report(tables.made_up(kernel.TABLE, given.folder)), flush=True)
     if given.rivals:
         print(rivals.report(*given.rivals))
 
@@ -71,10 +72,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _sources(given: argparse.Namespace) -> Iterator[Source]:
-    def wanted(name: str) -> bool:
-        return bool(re.fullmatch(given.tables or ".*", name))
+def _wanted(table: str, given: argparse.Namespace) -> bool:
+    return bool(re.fullmatch(given.tables or ".*", table))
 
+
+def _sources(given: argparse.Namespace) -> Iterator[Source]:
+    wanted = partial(_wanted, given=given)
     yield from (tables.made_up(name, given.folder) for name in tables.MADE_UP if wanted(name))
     yield from [HEART] * wanted(HEART.name)
     for path in sorted(given.data.iterdir()) if given.data else ():

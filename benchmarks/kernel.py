@@ -27,6 +27,7 @@ from sdviz.search.counting import LANES, Layout, count_pairs
 from sdviz.search.index import new_tiles
 
 TITLE = "The counting kernel"
+TABLE = "100,000"
 _WORDS, _BITSETS, _ROUNDS = 1_600, 512, 1_000_000
 
 

@@ -12,12 +12,14 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from sdviz.core.arrays import Bits, Ints
+from sdviz.core.arrays import Bits, Ints, Mask
 from sdviz.core.compiled import kernel
 
 LANES = 8
 # Words worked on at a time: one tile's share then stays in the first-level cache.
 _BLOCK = 256
+# And words of many tiles, whose share then stays in the outer caches.
+_SLAB = 1_024
 _ONE, _TOP = np.uint64(1), np.uint64(63)
 
 
@@ -204,13 +206,17 @@ def pack_rules(tiles: Bits, layout: Layout, rules: Ints, as_units: bool, out: Bi
 
 @kernel
 def _count_strip(
-    layout: Layout, mask: Bits, a: Bits, s: int, b: Bits, among: Ints, out: Ints
+    layout: Layout, mask: Bits, a: Bits, s: int, b: Bits, among: Ints, start_word: int, out: Ints
 ) -> None:
-    """out[side, k, i, j] = units in mask & a[s, :, i] & b[among[k], :, j]."""
+    """out[side, k, i, j] = units in mask & a[s, :, i] & b[among[k], :, j].
+
+    Only the words from `start_word` to the end of `mask` are counted. Bags need them all.
+    """
     _, guards, _, least = layout
     carries = np.empty((max(least - 1, 0), LANES, LANES), np.uint64)
     for side in range(2):
         first, last = _side(layout, side)
+        first, last = max(first, start_word), min(last, len(mask))
         out[side, : len(among)] = 0
         if not least:
             for start in range(first, last, _BLOCK):
@@ -229,22 +235,34 @@ def count_pairs(layout: Layout, a: Bits, start: int, stop: int, b: Bits, out: In
     """out[side, j, i] = units in both bitset j of `b` and bitset i of `a[start:stop]`."""
     among = np.arange(len(b))
     strip = np.empty((2, len(b), LANES, LANES), np.int64)
-    for s in range(start, stop):
-        _count_strip(layout, layout.everyone, a, s, b, among, strip)
-        for side in range(2):
-            for j in range(out.shape[1]):
-                for i in range(min(LANES, out.shape[2] - s * LANES)):
-                    out[side, j, s * LANES + i] = strip[side, j // LANES, i, j % LANES]
+    words = len(layout.everyone)
+    slab = words if layout.least else _SLAB
+    for first in range(0, words, slab):
+        for s in range(start, stop):
+            _count_strip(layout, layout.everyone[: first + slab], a, s, b, among, first, strip)
+            for side in range(2):
+                for j in range(out.shape[1]):
+                    for i in range(min(LANES, out.shape[2] - s * LANES)):
+                        before = out[side, j, s * LANES + i] if first else 0
+                        out[side, j, s * LANES + i] = before + strip[side, j // LANES, i, j % LANES]
 
 
 @kernel
 def scan_pairs(
-    tiles: Bits, layout: Layout, prefixes: Ints, singles: Ints, strips: Ints, need: Ints, out: Ints
+    tiles: Bits,
+    layout: Layout,
+    prefixes: Ints,
+    singles: Ints,
+    strips: Ints,
+    hopeless: Mask,
+    need: Ints,
+    out: Ints,
 ) -> int:
     """Try every rule `prefix + (x, y)` with x < y, and list those with TP >= need[FP].
 
-    Each strip (p, s) takes prefix p, and x from tile s. `singles[side, p, x]` counts prefix p with
-    x alone. Rows of `out` are (p, x, y, TP, FP); returns how many were written.
+    Each strip (p, s) takes prefix p, x from tile s, and y from any tile that is not marked in its
+    row of `hopeless`, which may be empty. `singles[side, p, x]` counts prefix p with x alone.
+    Rows of `out` are (p, x, y, TP, FP); returns how many were written.
     """
     conditions = singles.shape[2]
     tile_count = (conditions + LANES - 1) // LANES
@@ -259,12 +277,14 @@ def scan_pairs(
             current = p
         live = 0
         for t in range(s, tile_count):
+            if hopeless.shape[1] and hopeless[number, t]:
+                continue
             for y in range(t * LANES, min((t + 1) * LANES, conditions)):
                 if singles[0, p, y] >= need[0]:
                     among[live] = t
                     live += 1
                     break
-        _count_strip(layout, mask, tiles, s, tiles, among[:live], strip)
+        _count_strip(layout, mask, tiles, s, tiles, among[:live], 0, strip)
         after = prefixes[p, -1] if prefixes.shape[1] else -1
         for i in range(LANES):
             x = s * LANES + i

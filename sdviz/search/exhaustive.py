@@ -14,6 +14,7 @@ import numpy as np
 from sdviz.core.arrays import Floats, Ints
 from sdviz.core.measures import Measure
 from sdviz.search.counting import LANES, scan_pairs
+from sdviz.search.envelopes import Envelopes, envelope_numbers
 from sdviz.search.index import BitIndex, Counted, lengths, tie_breaks
 from sdviz.search.work import CHUNK_COST
 
@@ -109,6 +110,8 @@ class _Scan:
     def __init__(self, index: BitIndex, depth: int, keeper: Keeper) -> None:
         self.index, self.depth, self.keeper = index, depth, keeper
         self.chunk_cost = 0.0
+        numbers = envelope_numbers(index) if depth > 1 else None
+        self.envelopes = None if numbers is None else Envelopes(index, numbers)
 
     def run(self) -> None:
         if not len(self.index):
@@ -145,12 +148,16 @@ class _Scan:
         tiles = np.arange(0, len(index), LANES)
         strips = np.argwhere(np.logical_or.reduceat(self._promising(prefixes, singles), tiles, 1))
         strips = np.ascontiguousarray(strips)
-        tried = np.r_[0, ((len(tiles) - strips[:, 1]) * LANES * LANES).cumsum()]
+        hopeless = np.empty((len(strips), 0), dtype=bool)
+        if self.envelopes is not None:
+            hopeless = self.envelopes.hopeless(prefixes, strips, self.keeper.need)
+        pairs = np.maximum(len(tiles) - strips[:, 1] - hopeless.sum(axis=1), 1)
+        tried = np.r_[0, (pairs * LANES * LANES).cumsum()]
 
         def scan(part: tuple[int, int]) -> Ints:
             out = np.empty((tried[part[1]] - tried[part[0]], 5), np.int32)
-            chunk, need = strips[slice(*part)], self.keeper.need
-            return out[: scan_pairs(index.tiles, index.layout, prefixes, singles, chunk, need, out)]
+            chunk = strips[slice(*part)], hopeless[slice(*part)], self.keeper.need
+            return out[: scan_pairs(index.tiles, index.layout, prefixes, singles, *chunk, out)]
 
         done = 0
         while done < len(strips):

@@ -117,14 +117,14 @@ class BitIndex:
     def refine(self, parents: Ints) -> Ints:
         """Counts of each parent with each condition added, shaped (side, parent, condition)."""
         packed = self._pack(parents, self.tiles.shape[1], as_units=False)
-        return self._cross(self.layout, self.tiles, len(self), packed, len(parents))
+        return self.cross(self.layout, self.tiles, len(self), packed, len(parents))
 
     def shared_positives(self, rules: Ints) -> Ints:
         """For each pair of rules, the positive units that both cover."""
         split = self.layout.split
         packed = self._pack(rules, split, as_units=True)
         flat = Layout(np.full(split, ~np.uint64(0)), self.layout.guards, split, 0)
-        shared: Ints = self._cross(flat, packed, len(rules), packed, len(rules))[0]
+        shared: Ints = self.cross(flat, packed, len(rules), packed, len(rules))[0]
         return shared
 
     def covers(self, rules: Ints) -> Bits:
@@ -173,7 +173,8 @@ class BitIndex:
         )
         return packed
 
-    def _cross(self, layout: Layout, a: Bits, in_a: int, b: Bits, in_b: int) -> Ints:
+    def cross(self, layout: Layout, a: Bits, in_a: int, b: Bits, in_b: int) -> Ints:
+        """Units in each pair of bitsets from two sets of tiles, shaped (side, b, a)."""
         counts = np.empty((2, in_b, in_a), np.int32)
         self.workers.spread(
             lambda start, stop: count_pairs(layout, a, start, stop, b, counts),

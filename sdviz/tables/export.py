@@ -1,8 +1,7 @@
 """Writing a table as a CSV file that is safe to open in a spreadsheet."""
 
-import csv
-import io
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from sdviz.tables.schema import Column, Schema
 _RISK = r"""(?:^|(?<=[;\t\r\n])){}(?=[\s'"]*[-=+@\t\r\uff0b\uff0d\uff1d\uff20])"""
 _UNGUARDED, _GUARDED = re.compile(_RISK.format("")), re.compile(_RISK.format("'"))
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?")
+_SPECIAL = re.compile(r'[",\r\n]')
 
 
 def csv_bytes(frame: pd.DataFrame, schema: Schema | None = None) -> bytes:
@@ -25,12 +25,11 @@ def csv_bytes(frame: pd.DataFrame, schema: Schema | None = None) -> bytes:
     """
     known = frame.attrs.get("sdviz") if schema is None else schema
     columns = known.by_name if isinstance(known, Schema) else {}
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_guarded(str(name)) for name in frame.columns)
-    cells = (_cells(values, columns.get(str(name))) for name, values in frame.items())
-    writer.writerows(zip(*cells, strict=True))
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    header = [_field(_guarded(str(name))) for name in frame.columns]
+    cells = [_cells(values, columns.get(str(name))) for name, values in frame.items()]
+    # A lone empty field is quoted, or its row would read as no row.
+    lines = (",".join(row) or '""' * len(row) for row in chain([header], zip(*cells, strict=True)))
+    return "\r\n".join([*lines, ""]).encode("utf-8-sig", errors="replace")
 
 
 def unguarded(text: str) -> str:
@@ -42,22 +41,32 @@ def _guarded(text: str) -> str:
     return text if _NEGATIVE_NUMBER.fullmatch(text) else _UNGUARDED.sub("'", text)
 
 
+def _field(text: str) -> str:
+    """Quoted as the csv module would, but once for each distinct value and not for each cell."""
+    return '"' + text.replace('"', '""') + '"' if _SPECIAL.search(text) else text
+
+
 def _cells(values: "pd.Series[Any]", column: Column | None) -> list[str]:
     if values.dtype == object or values.dtype.kind in "Mm":
         values = values.astype("str")
     codes, distinct = pd.factorize(values)
     texts = [
-        _guarded(number_text(value, column) if isinstance(value, float) else str(value))
+        number_text(value, column) if isinstance(value, float) else str(value)
         for value in distinct.tolist()
     ]
+    # A finite number needs neither a guard nor quotes.
+    if values.dtype.kind not in "iuf" or not np.isfinite(distinct).all():
+        texts = [_field(_guarded(text)) for text in texts]
     cells: list[str] = np.array([*texts, ""], dtype=object)[codes].tolist()
     return cells
 
 
 def number_text(value: float, column: Column | None) -> str:
     """A number as it was written: one stored beyond a detection limit gets its sign back."""
-    limits = (column.lower_limit, column.upper_limit) if column else (None, None)
-    for limit, sign, inward in zip(limits, "<>", (np.inf, -np.inf), strict=True):
+    limits = (
+        ((column.lower_limit, "<", np.inf), (column.upper_limit, ">", -np.inf)) if column else ()
+    )
+    for limit, sign, inward in limits:
         if limit is not None and value != 0 and (limit - value) * inward > 0:
             # Measured values can lie beyond a limit too, and a column can have had several
             # limits. A censored value is the float next to a round number.
