@@ -11,9 +11,26 @@ from sdviz.search.methods import METHODS
 
 TITLE = "Command line"
 
+_SEARCH_AND_HULLS = """
+import sys, sdviz
+from concurrent.futures import ThreadPoolExecutor
+table, pool = sdviz.read_table(sys.argv[1]), ThreadPoolExecutor()
+for job in [pool.submit(call, table, *sys.argv[2:]) for call in (sdviz.mine, sdviz.hull)]:
+    job.result()
+"""
+
+
+def _python(*arguments: object) -> Timing:
+    return run_command(sys.executable, *arguments)[0]
+
 
 def _sdviz(*arguments: object) -> Timing:
-    return run_command(sys.executable, "-m", "sdviz", *arguments)[0]
+    return _python("-m", "sdviz", *arguments)
+
+
+def _at_once(case: Case) -> Callable[[], Timing]:
+    """As the server runs them, for the peak memory."""
+    return partial(_python, "-c", _SEARCH_AND_HULLS, case.source.path, *case.question.values())
 
 
 def command(name: str, *options: object) -> Feature:
@@ -44,4 +61,5 @@ FEATURES: dict[str, Feature] = {
     "check": in_series(lambda case: command("check", f"--rule={case.rule}")(case)),
     "search within": in_series(lambda case: command("mine", f"--start={case.rule}")(case)),
     "crossval, 3 folds": in_series(command("crossval", "--folds=3")),
+    "a script: search and hulls at once": in_series(_at_once),
 }

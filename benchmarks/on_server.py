@@ -3,13 +3,11 @@
 Each run takes a rule or an attribute that the cohort has not seen, as a user's action does.
 """
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from benchmarks.case import Case, Feature
-from benchmarks.timing import run_command
 from sdviz.analysis.contributions import contributions, cut_off_curve
 from sdviz.analysis.covering import coverage
 from sdviz.analysis.distribution import distribution
@@ -29,14 +27,6 @@ from sdviz.study.picks import Pick
 TITLE = "The server's share of an action"
 
 Call = Callable[[], object]
-
-_SEARCH_AND_HULLS = """
-import sys, sdviz
-from concurrent.futures import ThreadPoolExecutor
-table, pool = sdviz.read_table(sys.argv[1]), ThreadPoolExecutor()
-for job in [pool.submit(call, table, *sys.argv[2:]) for call in (sdviz.mine, sdviz.hull)]:
-    job.result()
-"""
 
 
 def _holding(case: Case, groups: int) -> tuple[Cohort, list[Picked]]:
@@ -107,13 +97,6 @@ def _profiles(case: Case) -> Call:
     return lambda: [profile(table, column) for column in table.schema.columns]
 
 
-def _at_once(case: Case) -> Call | None:
-    """For its peak memory, so in a fresh process, and only where the table is large."""
-    source = case.source
-    command = (sys.executable, "-c", _SEARCH_AND_HULLS, source.path, source.target, source.positive)
-    return (lambda: run_command(*command)[0]) if case.frame.size >= 1_000_000 else None
-
-
 FEATURES: dict[str, Feature] = {
     "slider: rank, and draw the hulls": _slider,
     "hulls of 4 stages": _stages,
@@ -129,5 +112,4 @@ FEATURES: dict[str, Feature] = {
     "fuzzy labels and front": _fuzzy,
     "leaks": lambda case: partial(find_leaks, case.cohort),
     "column profiles": _profiles,
-    "read, then search and hulls at once": _at_once,
 }

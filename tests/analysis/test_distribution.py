@@ -67,3 +67,14 @@ def test_a_bag_is_counted_once_at_its_highest_value():
 def test_the_two_sides_must_differ():
     with pytest.raises(SdvizError, match="two different values"):
         distribution(cohort_of(x=[1, 2], y=[0, 1]), "x", split=Split("y", 1, "1.0"))
+
+
+@pytest.mark.parametrize("groups", [0, 8, 9, 20])
+def test_any_number_of_groups_is_counted(groups):
+    x, y, z = np.random.default_rng(groups).integers(0, [[5], [2], [25]], (3, 500))
+    cohort = cohort_of(x=x, y=y, z=z)
+    rules = [parse_rule(f"z > {cut}", cohort.schema) for cut in range(groups)]
+    spread = distribution(cohort, "x", rules, width=1)
+    for side, members in ((spread.above, y == 1), (spread.below, y == 0)):
+        expected = [np.bincount(x[members & (z > cut)], minlength=5) for cut in range(-1, groups)]
+        assert np.array_equal([side.everyone, *side.groups], expected)

@@ -43,3 +43,16 @@ def test_detection_limits_are_written_again():
     assert [row[0] for row in cells(data)[1:]] == written
     assert read_bytes(data, "again.csv").frame.x.equals(table.frame.x)
     assert cells(csv_bytes(table.frame.iloc[[5]], table.schema))[1] == [">90", "5"]
+
+
+def test_quoting_is_that_of_the_csv_module():
+    texts = ["plain", "", "a,b", '5" tall', "two\nlines", "a\rb", " é "]
+    for columns in ({"one": texts}, {'a,"b"': texts, "": texts[::-1]}):
+        expected = io.StringIO()
+        csv.writer(expected).writerows([columns, *zip(*columns.values(), strict=True)])
+        assert csv_bytes(pd.DataFrame(columns)).decode("utf-8-sig") == expected.getvalue()
+
+
+def test_of_numbers_only_minus_infinity_needs_a_guard():
+    frame = pd.DataFrame({"x": [-1e-7, -np.inf], "n": pd.array([-3, None], dtype="Int64")})
+    assert cells(csv_bytes(frame)) == [["x", "n"], ["-1e-07", "-3"], ["'-inf", ""]]
