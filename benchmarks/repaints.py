@@ -57,7 +57,9 @@ def attribute_changes(explorer: Explorer) -> list[float]:
     times = []
     for number in range(40):
         options = explorer.click("#attribute").page.locator(".dash-dropdown-option")
-        option = explorer.page.locator(".dash-dropdown-option:not(.selected)").nth(number % min(8, options.count() - 1))
+        option = explorer.page.locator(".dash-dropdown-option:not(.selected)").nth(
+            number % min(8, options.count() - 1)
+        )
         times.append(repaint(explorer.page, option.click, "distribution"))
     return times
 
