@@ -1,4 +1,4 @@
-"""The dashboard in headless Chromium, from the input to the frame in which its result is painted."""
+"""The dashboard in headless Chromium, from an input until its result is on the page."""
 
 import os
 import re

@@ -41,8 +41,8 @@ class AppliedStudy:
         self.study, self.census, self.chance = study, self.cohort.census, chance
 
     def subgroup(self, rule: str) -> Subgroup:
-        question = replace(self.study.question, columns=None, ignore=())
-        group = self.opened.subgroup(question, self.study.errors, rule, self.study.settings.depth)
+        study = self.study
+        group = self.opened.subgroup(study.question, study.errors, rule, study.settings.depth)
         return self.chance.judge(self.cohort, group) if self.chance else group
 
     @cached_property

@@ -1,8 +1,6 @@
 """The Y+/Y− plot and its options."""
 
-from typing import Any
-
-from dash import Dash, Input, Output, State, ctx, html
+from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from sdviz.analysis.bag_sizes import bag_sizes
@@ -80,6 +78,7 @@ def layout(view: View) -> Component:
     parts = [
         graph("distribution"),
         _DRAWING.anchor(),
+        _WIDTHS.anchor(),
         html.P(id="distribution-note", className="caption short"),
     ]
     return card(
@@ -92,6 +91,14 @@ def layout(view: View) -> Component:
 
 def register(app: Dash, workspace: Workspace) -> None:
     _DRAWING.register(app)
+    _WIDTHS.register(app)
+    # A width is chosen for one attribute.
+    app.clientside_callback(  # type: ignore[no-untyped-call]
+        "(_, width) => width ? 0 : window.dash_clientside.no_update",
+        Output("bin-width", "value"),
+        Input("attribute", "value"),
+        State("bin-width", "value"),
+    )
 
     @app.callback(
         output=[
@@ -113,31 +120,6 @@ def register(app: Dash, workspace: Workspace) -> None:
         rows = workspace.view(study_from(held)).cohort.bags is None
         columns = [option for option in listed if option["value"] != _BAG_SIZE]
         return options({} if rows else {_BAG_SIZE: "bag size"}) + columns, rows
-
-    @app.callback(
-        output=[
-            Output("bin-width", "options"),
-            Output("bin-width", "value"),
-            Output("bin-width", "disabled"),
-        ],
-        inputs={
-            "held": the_study("question"),
-            "attribute": Input("attribute", "value"),
-            "summary": Input("summary", "value"),
-            "width": State("bin-width", "value"),
-        },
-    )
-    def offer_widths(
-        held: Json, attribute: str, summary: str, width: float | None
-    ) -> tuple[list[Any], float | None, bool]:
-        cohort = workspace.view(study_from(held)).cohort
-        column = cohort.schema.by_name.get(attribute)
-        if column is None or column.kind != "numeric":
-            return options({_AUTOMATIC: "auto"}), _AUTOMATIC, True
-        widths = Span.of(cohort.unit_values(attribute, summary)).widths
-        labels = {w: f"{value_text(w)} {column.unit}".strip() for w in widths}
-        stays = width in widths and "attribute.value" not in ctx.triggered_prop_ids
-        return options({_AUTOMATIC: "auto"} | labels), width if stays else _AUTOMATIC, False
 
 
 def _draw(
@@ -161,6 +143,15 @@ def _draw(
     return mirrored_figure(spread, picked, "percent" in show, "bars" in show), spread.note or guide
 
 
+def _widths(view: View, attribute: str, summary: str, width: float | None) -> tuple[object, ...]:
+    column = view.schema.by_name.get(attribute)
+    if column is None or column.kind != "numeric":
+        return options({_AUTOMATIC: "auto"}), _AUTOMATIC, True
+    widths = Span.of(view.cohort.unit_values(attribute, summary)).widths
+    labels = {w: f"{value_text(w)} {column.unit}".strip() for w in widths}
+    return options({_AUTOMATIC: "auto"} | labels), width if width in widths else _AUTOMATIC, False
+
+
 _CONTROLS = ("attribute", "bin-width", "summary", "show", "split", "above", "below")
 _DRAWING = Drawing(
     "distribution",
@@ -168,4 +159,11 @@ _DRAWING = Drawing(
     ["distribution.figure", "distribution-note.children"],
     ["question", "picks"],
     [f"{control}.value" for control in _CONTROLS],
+)
+_WIDTHS = Drawing(
+    "bin-width",
+    _widths,
+    ["bin-width.options", "bin-width.value", "bin-width.disabled"],
+    ["question"],
+    ["attribute.value", "summary.value", "bin-width.value"],
 )

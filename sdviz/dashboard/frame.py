@@ -90,7 +90,7 @@ def layout() -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     state.register(app)
     downloads.register(app)
-    for part in (*PAGES.values(), *_SHARED):
+    for part in (*_SHARED, *PAGES.values()):
         part.register(app, workspace)
     redrawing.register(app, workspace)
 

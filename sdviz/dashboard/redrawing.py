@@ -7,15 +7,17 @@ dozen views. So these views share a callback, which runs those whose inputs have
 import hashlib
 import secrets
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple
 
-from dash import Dash, Input, Output, State, dcc, no_update
+from dash import Dash, Input, Output, Patch, State, dcc, no_update, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
+from flask import current_app
 
-from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, part_of, study_from
+from sdviz.study import Study
 
 # An answer holds the changes from what was drawn when it was asked for. If more has been drawn
 # since, it is asked for again. The page itself may have changed too.
@@ -64,46 +66,66 @@ def stores() -> list[Component]:
 
 def register(app: Dash, workspace: Workspace) -> None:
     """After all the panels."""
-    drawings: list[Drawing] = app.server.extensions[__name__]
-    watched = sorted({name for drawing in drawings for name in drawing.watched})
     app.clientside_callback(_APPLY, Input("changes", "data"))  # type: ignore[no-untyped-call]
 
     @app.callback(
         output=Output("changes", "data"),
         inputs={
             "saved": Input("study", "data"),
-            "values": [Input(*name.partition(".")[::2], allow_optional=True) for name in watched],
-            "before": State("drawn", "data"),
+            "page": the_page(app, Input),
             "_": Input("redraw-again", "data"),
         },
     )
-    def redraw(saved: Json | None, values: list[Any], before: Json, _: object) -> Json:
-        """Dash may drop an answer, so this goes by what the page shows, not by what woke it."""
-        given, drawn = dict(zip(watched, values, strict=True)), before["hashes"]
-        view: View | None = None
-        changes: dict[str, Json] = {}
-        for drawing in drawings:
-            if saved is None or not (anchor := given[f"{drawing.name}-anchor.data"]):
-                continue
-            parts = [part_of(saved, part) for part in drawing.parts if part != "verdicts"]
-            if not _is_new(drawn, drawing.name, parts, [given[name] for name in drawing.watched]):
-                continue
-            view = view or workspace.view(study_from({"saved": saved}))
-            results = drawing.draw(view, *(given[name] for name in drawing.inputs))
-            for output, value in zip(drawing.outputs, results, strict=True):
-                if output in given:
-                    differs = value != given[output]  # the user can change this one
-                else:
-                    differs = _is_new(drawn, output, anchor, value)
-                if differs and value is not no_update:
-                    name, prop = output.split(".")
-                    changes.setdefault(name, {})[prop] = value
-        if view is None:
+    def redraw(saved: Json | None, page: Json, _: object) -> Json:
+        hashes, changes = _changes(workspace, study_from({"saved": saved}), page)
+        if not hashes:
             raise PreventUpdate
-        return {"after": before["number"], "hashes": drawn, "changes": changes}
+        drawn = page["drawn"]
+        return {"after": drawn["number"], "hashes": drawn["hashes"] | hashes, "changes": changes}
 
 
-def _is_new(drawn: Json, name: str, *values: object) -> bool:
-    """Whether the values differ from those on record under this name, which they then replace."""
-    before, drawn[name] = drawn.get(name), hashlib.sha256(repr(values).encode()).hexdigest()[:16]
-    return bool(before != drawn[name])
+def the_page(app: Dash, kind: type[Input] | type[State] = State) -> Json:
+    """One callback argument for `redraw_now`. It covers the drawings registered so far."""
+    watched = {name for drawing in app.server.extensions[__name__] for name in drawing.watched}
+    pairs = {name: name.split(".") for name in sorted(watched)}
+    given = {name: kind(id, prop, allow_optional=True) for name, (id, prop) in pairs.items()}
+    return {"given": given, "drawn": State("drawn", "data")}
+
+
+def redraw_now(workspace: Workspace, study: Study, page: Json) -> None:
+    """For a callback that has changed the study: its own answer redraws, which saves a request."""
+    hashes, changes = _changes(workspace, study, page)
+    drawn = Patch()
+    drawn["number"] += 1
+    drawn["hashes"].update(hashes)
+    for name, props in (changes | {"drawn": {"data": drawn}}).items():
+        set_props(name, props)
+
+
+def _changes(workspace: Workspace, study: Study, page: Json) -> tuple[Json, dict[str, Json]]:
+    """Dash may drop an answer, so this goes by what the page shows, and not by what woke it."""
+    given, saved, hashes = page["given"], study.to_dict(), {}
+    view = cache(lambda: workspace.view(study))
+
+    def is_new(name: str, *values: object) -> bool:
+        now = hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+        if now != page["drawn"]["hashes"].get(name):
+            hashes[name] = now
+        return name in hashes
+
+    changes: dict[str, Json] = {}
+    for drawing in current_app.extensions[__name__]:
+        if not (anchor := given.get(f"{drawing.name}-anchor.data")):
+            continue
+        parts = [part_of(saved, part) for part in drawing.parts if part != "verdicts"]
+        if not is_new(drawing.name, parts, [given[name] for name in drawing.watched]):
+            continue
+        results = drawing.draw(view(), *(given[name] for name in drawing.inputs))
+        for output, value in zip(drawing.outputs, results, strict=True):
+            # The user can change an output that is also an input.
+            if value is not no_update and (
+                value != given[output] if output in given else is_new(output, anchor, value)
+            ):
+                name, prop = output.split(".")
+                changes.setdefault(name, {})[prop] = value
+    return hashes, changes

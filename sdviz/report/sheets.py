@@ -7,6 +7,7 @@ import pandas as pd
 
 from sdviz.applied.evidence import Evidence, evidence
 from sdviz.applied.unsealing import disclosures
+from sdviz.core.rule import Rule
 from sdviz.evidence.estimates import CAVEAT
 from sdviz.report.materials import Materials
 from sdviz.report.methods import methods
@@ -39,7 +40,7 @@ def membership_csv(materials: Materials, progress: Progress) -> bytes:
     for group in applied.picked:
         progress.report("Listing the members", 0.0)
         rule = group.subgroup.rule
-        member = np.where(cohort.units(rule.known(cohort.table)), cohort.cover(rule), np.nan)
+        member = np.where(cohort.cover(Rule(()), rule.columns), cohort.cover(rule), np.nan)
         columns.append(pd.Series(member[units], name=group.pick.name))
     return csv_bytes(pd.concat(columns, axis=1), applied.schema)
 

@@ -21,11 +21,11 @@ _PARTS = (
     attributes_panel,
     settings_panel,
     searching,
-    picking,
     group_list,
     hull_panel,
     together,
     fuzzy_panel,
+    picking,  # last, as it redraws the others
 )
 
 

@@ -2,6 +2,7 @@
 
 from dash import Dash, Input, Output, State, ctx
 
+from sdviz.dashboard.redrawing import redraw_now, the_page
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, only_changed, save, study_from, the_study
@@ -22,6 +23,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             "clicks": [Input(name, "clickData") for name in _PLOTS],
             "problem": State("pick-problem", "children"),
             "by_stage": State("by-stage", "value"),
+            "page": the_page(app),
             "_": Input("search-status", "data"),
         },
     )
@@ -31,6 +33,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         clicks: list[Json | None],
         by_stage: list[str],
         problem: str | None,
+        page: Json,
         _: object,
     ) -> tuple[object, ...]:
         """The click is cleared, or a second click on the same point would not count as new."""
@@ -52,7 +55,9 @@ def register(app: Dash, workspace: Workspace) -> None:
                 study = study.with_picks(toggled(study.picks, rule, letter, origin))
         except SdvizError as error:
             return str(error), cleared
-        save(view.study, study)
+        if rules:
+            save(view.study, study)
+            redraw_now(workspace, study, page)
         return *only_changed([""], [problem]), only_changed(cleared, clicks)
 
 

@@ -86,10 +86,14 @@ def _can_undo(study: Study, before: Json | None) -> bool:
     return before is not None and before["picks"] == repr((study.file, study.picks))
 
 
-def _draw(view: View, before: Json | None) -> tuple[object, ...]:
-    return *_together(view), "Undo the suggestion" if _can_undo(
-        view.study, before
-    ) else "Suggest a set"
+def _draw(view: View, before: Json | None, opened: int | None) -> tuple[object, ...]:
+    """Each cell slows every redraw a little, so the table waits until it is first asked for."""
+    summary, details = _together(view)
+    return (
+        summary,
+        details if opened else [],
+        "Undo the suggestion" if _can_undo(view.study, before) else "Suggest a set",
+    )
 
 
 _DRAWING = Drawing(
@@ -97,5 +101,5 @@ _DRAWING = Drawing(
     _draw,
     ["together-summary.children", "together.children", "suggest.children"],
     ["question", "picks"],
-    ["before-suggestion.data"],
+    ["before-suggestion.data", "together-summary.n_clicks"],
 )

@@ -22,7 +22,6 @@ from sdviz.study import Study
 
 _PARTS = (
     identity_panel,
-    rule_editor,
     conditions_table,
     curve_panel,
     factors_panel,
@@ -30,6 +29,7 @@ _PARTS = (
     members_panel,
     patients,
     within_panel,
+    rule_editor,  # last, as it redraws the others
 )
 _TABS = {
     "plots": "Cut-offs and distribution",

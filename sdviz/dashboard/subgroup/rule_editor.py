@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from sdviz.core.editing import with_condition
 from sdviz.core.rule import Rule
+from sdviz.dashboard.redrawing import redraw_now, the_page
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.dashboard.state import Json, as_states, only_changed, save, study_from, the_study
@@ -54,6 +55,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         inputs={
             "shown": as_states(plain),
             "held": the_study("question", "focus"),
+            "page": the_page(app),
             "given": {
                 "text": Input("rule-text", "value"),
                 "add": Input("add-condition", "value"),
@@ -66,7 +68,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             },
         },
     )
-    def edit(held: Json, given: Json, shown: list[object]) -> tuple[object, ...]:
+    def edit(held: Json, given: Json, page: Json, shown: list[object]) -> tuple[object, ...]:
         view = workspace.view(study_from(held))
         typed = given["text"] if ctx.triggered_id == "rule-text" else ""
         try:
@@ -81,7 +83,9 @@ def register(app: Dash, workspace: Workspace) -> None:
                 no_update,
                 no_update,
             )
-        save(view.study, study)
+        if study != view.study:
+            save(view.study, study)
+            redraw_now(workspace, study, page)
         group = workspace.view(study).focused
         rule = group.subgroup.rule if group else Rule(())
         columns = [condition.column for condition in rule.conditions]
