@@ -12,7 +12,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks import in_python, kernel, markdown, on_command_line, on_server, rivals, tables
+from benchmarks import (
+    audience,
+    in_browser,
+    in_python,
+    kernel,
+    markdown,
+    on_command_line,
+    on_server,
+    rivals,
+    tables,
+)
 from benchmarks.case import Case
 from benchmarks.tables import Source
 from benchmarks.timing import Timing, measure
@@ -36,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     }
     clock = time.process_time if given.cpu else time.perf_counter
     timings: Timings = defaultdict(lambda: defaultdict(dict))
-    sources = list(_sources(given)) if features else []
+    sources = list(_sources(given))
     # An untimed call on a small table compiles or loads the kernels.
     small = Case(tables.made_up("300", given.folder))
     for interface in (in_python, on_server):
@@ -52,6 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for title, by_feature in timings.items():
         for text in _reports(title, by_feature, sources):
             print(text, flush=True)
+    if re.search(given.only, in_browser.TITLE):
+        print(in_browser.report(sources), flush=True)
+    crowded = [source for source in sources if source.name in audience.TABLES]
+    if re.search(given.only, audience.TITLE) and crowded:
+        print(audience.report(crowded), flush=True)
     if re.search(given.only, kernel.TITLE) and _wanted(kernel.TABLE, given):
         print(kernel.report(tables.made_up(kernel.TABLE, given.folder)), flush=True)
     if given.rivals:

@@ -19,6 +19,7 @@ from benchmarks.tables import Source
 from tests.browser.driver import Explorer
 
 TITLE = "An audience"
+TABLES = ("heart", "1,000,000")
 BROWSERS, SECONDS = 20, 60
 
 

@@ -1,8 +1,11 @@
 """What the features are given: a table, and the results that later steps start from."""
 
+import hashlib
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
@@ -18,6 +21,10 @@ from sdviz.core.rule import Rule
 from sdviz.search.findings import Findings
 from sdviz.search.methods import run
 from sdviz.search.settings import Settings
+from sdviz.study import Study
+from sdviz.study.file import File
+from sdviz.study.picks import only
+from sdviz.study.saving import study_bytes
 from sdviz.tables.frames import as_table
 
 
@@ -65,6 +72,20 @@ class Case:
     def bounds(self, rule: Rule) -> list[int]:
         """The places of the conditions that have a cut-off."""
         return [i for i, c in enumerate(rule.conditions) if is_numeric_bound(c, self.cohort.schema)]
+
+    @cached_property
+    def report_files(self) -> tuple[Path, Path, Path]:
+        """A saved study with three groups, its table, and where the report may go."""
+        path, folder = self.source.path, Path(self._scratch.name)
+        file = File("", path.name, hashlib.sha256(path.read_bytes()).hexdigest())
+        study = Study(file, question=Question(**self.question), confirmed=True)
+        picks = only((), [(str(rule), "G") for rule in self.rules[:3]])
+        (folder / "study.json").write_bytes(study_bytes(study.with_picks(picks)))
+        return folder / "study.json", path, folder / "report.html"
+
+    @cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        return tempfile.TemporaryDirectory()
 
     @cached_property
     def score(self) -> Score:

@@ -41,6 +41,11 @@ def _members_as_csv(case: Case) -> Callable[[], bytes]:
     return lambda: sdviz.csv_bytes(case.frame.iloc[rows])
 
 
+def _distribution(case: Case) -> Callable[[], object]:
+    plot = partial(sdviz.plot_distribution, attribute=case.cohort.columns[0])
+    return of_groups(plot, 3)(case)
+
+
 FEATURES: dict[str, Feature] = {
     "read CSV": lambda case: partial(sdviz.read_table, case.source.path),
     "read Parquet": _reading(".parquet"),
@@ -60,4 +65,11 @@ FEATURES: dict[str, Feature] = {
     "score of 20 rules": lambda case: asking(sdviz.run_score, score=case.score)(case),
     "firings": lambda case: of_group(sdviz.firings, errors=sdviz.ScoreErrors(case.score))(case),
     "crossval, 3 folds": asking(sdviz.crossval, folds=3),
+    "100 shuffles, depth 1": asking(sdviz.mine, depth=1, permutations=100),
+    "estimates of 3": of_groups(sdviz.estimates, 3),
+    "set aside 30%": lambda case: partial(sdviz.set_aside, case.frame, 0.3),
+    "plot a distribution": _distribution,
+    "plot a forest": of_groups(sdviz.plot_forest, 3),
+    "plot a cut-off": lambda c: of_group(sdviz.plot_cut_off, place=c.bounds(c.rule)[0])(c),
+    "report, from the files": lambda case: partial(sdviz.write_report, *case.report_files),
 }

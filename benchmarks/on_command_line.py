@@ -52,6 +52,11 @@ def _searching(method: str) -> Feature:
     return lambda c: command("mine", f"--method={method}", f"--depth={depth_for(c, method)}")(c)
 
 
+def _report(case: Case) -> Callable[[], Timing]:
+    study, file, output = case.report_files
+    return partial(_sdviz, "report", study, file, "-o", output)
+
+
 FEATURES: dict[str, Feature] = {
     "--help": lambda case: partial(_sdviz, "--help") if case.source.name == "heart" else None,
     "inspect": in_series(lambda case: partial(_sdviz, "inspect", case.source.path)),
@@ -61,5 +66,7 @@ FEATURES: dict[str, Feature] = {
     "check": in_series(lambda case: command("check", f"--rule={case.rule}")(case)),
     "search within": in_series(lambda case: command("mine", f"--start={case.rule}")(case)),
     "crossval, 3 folds": in_series(command("crossval", "--folds=3")),
+    "100 shuffles, depth 1": in_series(command("mine", "--depth=1", "--permutations=100")),
+    "report": in_series(_report),
     "a script: search and hulls at once": in_series(_at_once),
 }

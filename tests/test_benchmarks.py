@@ -16,7 +16,7 @@ def test_a_quick_run_reaches_every_feature(monkeypatch, capsys, tmp_path):
 
     monkeypatch.setattr(on_command_line, "_sdviz", in_this_process)
     monkeypatch.setitem(tables.MADE_UP, "300", lambda: tables.patients(300, columns=12).round(-1))
-    benchmarks.main(["--quick", "--runs=1", f"--folder={tmp_path}"])
+    benchmarks.main(["--quick", "--runs=1", "--only=: ", f"--folder={tmp_path}"])
     sections = capsys.readouterr().out.split("\n### ")
     for interface in benchmarks.INTERFACES:
         shown = "".join(section for section in sections if section.startswith(interface.TITLE))

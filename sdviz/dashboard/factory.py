@@ -4,11 +4,11 @@ from dash import Dash, set_props
 from flask import Flask
 
 from sdviz.dashboard import frame
-from sdviz.dashboard.access import Gate, visitor
-from sdviz.dashboard.following import look_again
+from sdviz.dashboard.kit.following import look_again
 from sdviz.dashboard.service.jobs import explain
 from sdviz.dashboard.service.workspace import NotReady, Workspace
-from sdviz.dashboard.uploads import accept_uploads
+from sdviz.dashboard.web.access import Gate, visitor
+from sdviz.dashboard.web.uploads import accept_uploads
 from sdviz.evidence.executors import Executor
 from sdviz.tables.examples import bundled
 

@@ -17,11 +17,11 @@ from sdviz.analysis.outcomes import question_about
 from sdviz.api import mine
 from sdviz.core.parsing import analysable_column, has_operator
 from sdviz.core.question import Question, bag_column
-from sdviz.dashboard.access import Gate
 from sdviz.dashboard.factory import create_app
-from sdviz.dashboard.question_panel import as_controls
+from sdviz.dashboard.panels.question_panel import as_controls
 from sdviz.dashboard.service.reading import unlabelled
 from sdviz.dashboard.service.workspace import Workspace
+from sdviz.dashboard.web.access import Gate
 from sdviz.errors import SdvizError
 from sdviz.evidence.executors import executor_for
 from sdviz.study import Study

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from sdviz.cli import main
-from sdviz.dashboard.access import Gate
 from sdviz.dashboard.factory import create_app
 from sdviz.dashboard.service.workspace import EXAMPLE, NotReady
+from sdviz.dashboard.web.access import Gate
 from sdviz.search.settings import Settings
 from sdviz.study import Study
 from sdviz.study.file import File

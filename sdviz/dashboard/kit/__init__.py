@@ -1,0 +1,1 @@
+"""What panels are built from: widgets, the study in the browser, jobs and redrawing."""

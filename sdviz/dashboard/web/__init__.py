@@ -1,0 +1,1 @@
+"""Plain HTTP: who may ask, and files on their way in and out."""
