@@ -28,7 +28,7 @@ from sdviz.figures.mirrored import mirrored_figure
 from sdviz.figures.theme import Figure, message_figure
 
 _THE_OUTCOME = ""
-_AUTOMATIC = 0
+_AUTOMATIC = ""
 # In the place of an attribute. No column has an empty name.
 _BAG_SIZE = ""
 
@@ -51,7 +51,7 @@ def layout(view: View) -> Component:
     choices = [
         field(
             "Bin width",
-            choice("bin-width", {_AUTOMATIC: "auto"}),
+            choice("bin-width", {_AUTOMATIC: "auto"}, _AUTOMATIC),
             "For numbers. Counts are not smoothed.",
         ),
         field(
@@ -90,14 +90,6 @@ def layout(view: View) -> Component:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    # A width is chosen for one attribute.
-    app.clientside_callback(  # type: ignore[no-untyped-call]
-        "(_, width) => width ? 0 : window.dash_clientside.no_update",
-        Output("bin-width", "value"),
-        Input("attribute", "value"),
-        State("bin-width", "value"),
-    )
-
     @app.callback(
         output=[
             [Output("above", "options"), Output("below", "options")],
@@ -121,8 +113,10 @@ def register(app: Dash, workspace: Workspace) -> None:
 
 
 def _draw(
-    view: View, attribute: str, width: float | None, summary: str, show: list[str], *sides: str
+    view: View, attribute: str, chosen: str, summary: str, show: list[str], *sides: str
 ) -> tuple[Figure, str]:
+    number, _, chosen_for = chosen.partition(" ")
+    width = float(number) if number and chosen_for == attribute else None
     split = None if sides[0] == _THE_OUTCOME else Split(*sides)
     try:
         if attribute == _BAG_SIZE:
@@ -141,13 +135,14 @@ def _draw(
     return mirrored_figure(spread, picked, "percent" in show, "bars" in show), spread.note or guide
 
 
-def _widths(view: View, attribute: str, summary: str, width: float | None) -> tuple[object, ...]:
+def _widths(view: View, attribute: str, summary: str, chosen: str) -> tuple[object, ...]:
     column = view.schema.by_name.get(attribute)
     if column is None or column.kind != "numeric":
         return options({_AUTOMATIC: "auto"}), _AUTOMATIC, True
     widths = Span.of(view.cohort.unit_values(attribute, summary)).widths
-    labels = {w: f"{value_text(w)} {column.unit}".strip() for w in widths}
-    return options({_AUTOMATIC: "auto"} | labels), width if width in widths else _AUTOMATIC, False
+    # A width names its attribute, so that it is never applied to the next one.
+    labels = {f"{w} {attribute}": f"{value_text(w)} {column.unit}".strip() for w in widths}
+    return options({_AUTOMATIC: "auto"} | labels), chosen if chosen in labels else _AUTOMATIC, False
 
 
 _CONTROLS = ("attribute", "bin-width", "summary", "show", "split", "above", "below")
