@@ -45,8 +45,8 @@ def characteristic(cohort: Cohort, column: Column, compared: Mask) -> list[Condi
 def _among_bags(cohort: Cohort, bags: Ints, column: Column, compared: Mask) -> list[Condition]:
     """A bag can hold several levels and lie on both sides of a cut, so no 2 × k table counts it.
 
-    Each level or bound is tested as a rule is, within strata of bag size. The column differs if
-    the best of them passes after Bonferroni's correction.
+    Each level or bound is tested as a rule is, among bags with a like number of known rows. The
+    column differs if the best of them passes after Bonferroni's correction.
     """
     values = cohort.values(column.name)
     known = np.bincount(bags[is_known(values)], minlength=len(compared)) >= cohort.min_instances
@@ -60,8 +60,8 @@ def _among_bags(cohort: Cohort, bags: Ints, column: Column, compared: Mask) -> l
     if not conditions:
         return []
     units = np.flatnonzero(usable)
-    among = _by_stratum(cohort, units, np.zeros_like(units), 1).repeat(len(conditions), axis=1)
-    logs = log_p(Tally(*covered, *among))
+    among = _by_stratum(cohort, column, units, np.zeros_like(units), 1)
+    logs = log_p(Tally(*covered, *among.repeat(len(conditions), axis=1)))
     if logs.min() >= math.log(LEVEL / len(conditions)):
         return []
     chosen = np.flatnonzero(logs < math.log(LEVEL / 2)) if by_level else [logs.argmin()]
@@ -76,7 +76,7 @@ def _level_counts(
     distinct, places = np.unique(held[kept], return_inverse=True)
     levels = [column.levels[code] for code in distinct] if column.levels else distinct.tolist()
     conditions = [Condition(column.name, "=", level) for level in levels]
-    return conditions, _by_stratum(cohort, holders[kept], places, len(levels))
+    return conditions, _by_stratum(cohort, column, holders[kept], places, len(levels))
 
 
 def _bound_counts(cohort: Cohort, column: Column, usable: Mask) -> tuple[list[Condition], Ints]:
@@ -86,16 +86,18 @@ def _bound_counts(cohort: Cohort, column: Column, usable: Mask) -> tuple[list[Co
     for op in signs:
         values = cohort.deciding_values(column.name, every_row, highest=op == ">")[units]
         cuts = _interval_edges(*np.unique(values, return_counts=True), column)
-        upto = _by_stratum(cohort, units, bin_numbers(values, cuts), len(cuts) + 1).cumsum(axis=1)
+        bins = bin_numbers(values, cuts)
+        upto = _by_stratum(cohort, column, units, bins, len(cuts) + 1).cumsum(axis=1)
         conditions += [Condition(column.name, op, cut) for cut in cuts.tolist()]
         covered.append((upto if op == "<=" else upto[:, -1:] - upto)[:, :-1])
     return conditions, np.concatenate(covered, axis=1)
 
 
-def _by_stratum(cohort: Cohort, units: Ints, bins: Ints, count: int) -> Ints:
+def _by_stratum(cohort: Cohort, column: Column, units: Ints, bins: Ints, count: int) -> Ints:
     """The units in each bin, shaped (positive or negative, bin, stratum)."""
-    shape = (2, count, len(cohort.strata))
-    cells = (~cohort.positive[units] * count + bins) * shape[2] + cohort.stratum[units]
+    stratum, strata = cohort.strata_for((column.name,))
+    shape = (2, count, strata)
+    cells = (~cohort.positive[units] * count + bins) * strata + stratum[units]
     return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
 
 

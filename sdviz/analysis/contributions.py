@@ -79,7 +79,7 @@ def contributions(
     for place, condition in enumerate(rule.conditions):
         parent, known = rule.without(place), (condition.column,)
         among = cohort.cover(parent, known)
-        tally = cohort.tally_among(covered, among)
+        own = log_p(cohort.tally_among(covered, among, rule.columns))
         # The other bound of an interval would hide the missing values from this one.
         elsewhere = Rule(tuple(c for c in rule.conditions if c.column != condition.column))
         found.append(
@@ -88,8 +88,8 @@ def contributions(
                 assess(cohort, parent, measure, depth),
                 *cohort.count(among & ~covered),
                 sum(cohort.count(cohort.cover(elsewhere) & ~cohort.cover(elsewhere, known))),
-                float(log_p(tally)[0]),
-                max(whole, float(cohort.log_p_adjusted(tally, [len(condition.values)], depth)[0])),
+                float(own[0]),
+                max(whole, float(cohort.log_p_adjusted(own, [len(condition.values)], depth)[0])),
             )
         )
     return tuple(found)

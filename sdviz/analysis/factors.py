@@ -23,7 +23,7 @@ class Factor:
     and for `negatives` of all `known_negatives`.
 
     `z` is the signed root of chi-square, without Yates's term: Pearson's for rows, and for bags
-    Mantel and Haenszel's over the strata of bag size.
+    Mantel and Haenszel's over bags with a like number of known rows.
     """
 
     condition: Condition
@@ -89,7 +89,7 @@ def factors(cohort: Cohort, rule: Rule) -> Factors:
 
 def _factor(cohort: Cohort, condition: Condition, compared: Mask) -> Factor:
     met, known = cohort.cover(Rule((condition,))), cohort.cover(Rule(()), (condition.column,))
-    tally = cohort.tally_among(compared & met, compared & known)
+    tally = cohort.tally_among(compared & met, compared & known, (condition.column,))
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     z = mantel_haenszel_z(tally)[0] if cohort.has_repeats else binomial(tp, fp, pos, neg)
     return Factor(condition, tp, pos, fp, neg, float(z))

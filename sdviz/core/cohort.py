@@ -4,23 +4,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
-import pandas as pd
 
 from sdviz.core import formats
 from sdviz.core.arrays import Floats, Ints, Mask, Values
 from sdviz.core.bags import commonest, group_into_bags, summarised
+from sdviz.core.bands import count_bands, size_bands
 from sdviz.core.compiled import kernel
 from sdviz.core.condition import Condition, column_values, is_known
 from sdviz.core.memo import Memo
 from sdviz.core.parsing import analysable_column
 from sdviz.core.question import Outcome, Question, bag_column, outcome_of, population
 from sdviz.core.rule import Rule
-from sdviz.core.significance import Tally, log_p, log_rules_tried
+from sdviz.core.significance import Tally, log_rules_tried
 from sdviz.errors import SdvizError
 from sdviz.tables.schema import Schema, Table
 
-_BAGS_IN_STRATUM = 40
-_MOST_STRATA = 50
 # Enough for eight groups and their columns, at a bit for each row.
 _REMEMBERED_TESTS = 64
 
@@ -126,12 +124,14 @@ class Cohort:
 
     def cover(self, rule: Rule, known: tuple[str, ...] = ()) -> Mask:
         """The units that meet the rule, in rows that also have a value in the `known` columns."""
+        return self._units(self._rows((*rule.conditions, *known)))
+
+    def _rows(self, tests: tuple[Condition | str, ...]) -> Mask:
         count = len(self.positive if self.bags is None else self.bags)
         met = np.full(-(-count // 8), 255, np.uint8)
-        tests: tuple[Condition | str, ...] = (*rule.conditions, *known)
         for test in tests:
             met &= self._tested.get(test, partial(self._passing, test))
-        return self._units(np.unpackbits(met, count=count).view(bool))
+        return np.unpackbits(met, count=count).view(bool)
 
     def _passing(self, test: Condition | str) -> Values:
         """A bit for each analysed row: whether it meets the condition, or has the column."""
@@ -206,36 +206,63 @@ class Cohort:
 
     @cached_property
     def stratum(self) -> Ints:
-        """Each unit's band of like size. A larger bag has more chances to meet any rule.
-
-        The bands are quintiles, and finer in a large cohort: there, the difference in size that
-        remains within a quintile is enough to confirm noise.
-        """
-        count = len(self.positive)
-        if self.bags is None:
-            return np.zeros(count, np.int8)
-        bands = min(max(5, count // _BAGS_IN_STRATUM), _MOST_STRATA)
-        rank = pd.Series(self.sizes).rank().to_numpy() - 0.5
-        return np.unique((bands * rank / count).astype(int), return_inverse=True)[1]
+        """Each unit's band of like size. A larger bag has more chances to meet any rule."""
+        return np.zeros(len(self.positive), np.int8) if self.bags is None else size_bands(self.sizes)
 
     @cached_property
     def strata(self) -> list[Mask]:
         """The units in each stratum."""
         return [self.stratum == each for each in range(self.stratum.max() + 1)]
 
+    @cached_property
+    def patchy(self) -> frozenset[str]:
+        """The analysable columns that some bag has in only a part of its rows."""
+        bags = self.bags
+        if bags is None or not self.has_repeats:
+            return frozenset()
+
+        def is_patchy(name: str) -> bool:
+            gaps = np.bincount(bags[~is_known(self.values(name))], minlength=len(self.sizes))
+            return bool(((gaps > 0) & (gaps < self.sizes)).any())
+
+        return frozenset(filter(is_patchy, self.analysable))
+
+    @cached_property
+    def known_bands(self) -> Ints:
+        """The stratum of a bag with 0, 1, 2... known rows, for a rule on a patchy column."""
+        return count_bands(self.sizes)
+
+    @property
+    def is_stratified(self) -> bool:
+        """Bags differ in their chances to meet some rule."""
+        return len(self.strata) > 1 or bool(self.patchy)
+
+    def strata_for(self, columns: tuple[str, ...]) -> tuple[Ints, int]:
+        """Each unit's stratum in a test of these columns, and the number of strata.
+
+        Only a row with all of them known can meet a rule. Unless one is patchy, that is every row
+        of a bag that can be assessed.
+        """
+        if self.bags is None or self.patchy.isdisjoint(columns):
+            return self.stratum, len(self.strata)
+        rows = np.bincount(self.bags[self._rows(columns)], minlength=len(self.positive))
+        return self.known_bands[rows], int(self.known_bands[-1]) + 1
+
     def tally(self, rule: Rule) -> Tally:
         """Count the rule among the units for which all its columns are known."""
-        return self.tally_among(self.cover(rule), self.cover(Rule(()), rule.columns))
+        return self.tally_among(self.cover(rule), self.cover(Rule(()), rule.columns), rule.columns)
 
-    def tally_among(self, covered: Mask, among: Mask) -> Tally:
+    def tally_among(self, covered: Mask, among: Mask, columns: tuple[str, ...] = ()) -> Tally:
+        """Count in the strata for these columns, or else in those of size."""
+        stratum, count = self.strata_for(columns)
+
+        def counted(units: Mask) -> Ints:
+            if count == 1:
+                return np.array([[np.count_nonzero(units)]])
+            return np.bincount(stratum.compress(units), minlength=count)[None]
+
         sides = (self.positive, ~self.positive)
-        return Tally(
-            *(
-                np.array([[np.count_nonzero(units & side & each) for each in self.strata]])
-                for units in (covered, among)
-                for side in sides
-            )
-        )
+        return Tally(*(counted(units & side) for units in (covered, among) for side in sides))
 
     @cached_property
     def writable_conditions(self) -> int:
@@ -249,11 +276,11 @@ class Cohort:
             total += 2 * (count if by_level else max(count - 1, 0))
         return total
 
-    def log_p_adjusted(self, tally: Tally, lengths: list[int], depth: int) -> Floats:
+    def log_p_adjusted(self, log_p: Floats, lengths: list[int], depth: int) -> Floats:
         """log p of each rule, allowing for every rule that a search might have tried."""
         tried = {k: log_rules_tried(self.writable_conditions, k, depth) for k in set(lengths)}
         thresholds = np.log(float(self.sizes.max())) if self.min_instances > 1 else 0.0
-        adjusted: Floats = log_p(tally) + np.array([tried[k] for k in lengths]) + thresholds
+        adjusted: Floats = log_p + np.array([tried[k] for k in lengths]) + thresholds
         return np.minimum(adjusted, 0.0)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sdviz.core.cohort import Census, Cohort
 from sdviz.core.measures import Measure
 from sdviz.core.rule import Rule
-from sdviz.core.significance import LEVEL
+from sdviz.core.significance import LEVEL, log_p
 
 CONFIRMED = "Unlikely to be chance"
 UNCONFIRMED = "Not confirmed: could be chance, or too few patients"
@@ -114,5 +114,5 @@ def assess(cohort: Cohort, rule: Rule, measure: Measure, depth: int) -> Subgroup
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     census = cohort.census
     quality = float(measure(tp, fp, census.positives, census.negatives))
-    log_p = float(cohort.log_p_adjusted(tally, [rule.length], depth)[0])
-    return Subgroup(rule, tp, fp, quality, log_p, pos, neg, census)
+    adjusted = float(cohort.log_p_adjusted(log_p(tally), [rule.length], depth)[0])
+    return Subgroup(rule, tp, fp, quality, adjusted, pos, neg, census)

@@ -114,10 +114,10 @@ def estimates(
 ) -> Estimates:
     """Risks need `is_cohort`: in a case-control sample, the sampling decides them.
 
-    Where bags differ in size there is always an adjusted odds ratio, which allows for that too.
+    Where bags differ in size or in known rows, an adjusted odds ratio always allows for that.
     """
     cohort.require_analysable(rule.columns, rule)
-    strata = stratify(cohort, adjust_for)
+    strata = stratify(cohort, adjust_for, rule)
     census, tally = cohort.census, cohort.tally(rule)
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     fn, tn = pos - tp, neg - fp
@@ -215,7 +215,12 @@ def _strata_notes(
     census = cohort.census
     units = census.counted.lower()
     yield f"The adjusted odds ratio compares {units} alike in {' and '.join(strata.phrases)}."
-    if cohort.stratum.any():
+    if cohort.patchy:
+        yield (
+            "A bag that was measured more often meets a rule more easily. Only the adjusted ratio "
+            "allows for that."
+        )
+    elif cohort.is_stratified:
         yield "A larger bag meets any rule more easily. Only the adjusted ratio allows for that."
     if used := [column.title for column in strata.columns if column.name in rule.columns]:
         yield (

@@ -59,8 +59,8 @@ class Chance:
     def judge(self, cohort: Cohort | None, subgroup: Subgroup) -> Subgroup:
         """The subgroup with its permutation p, or with the reason why it has none.
 
-        The cohort is needed, and its rows read, only for bags of unequal size: their counts are
-        taken stratum by stratum.
+        The cohort is needed, and its rows read, only for bags that differ in size or in known
+        rows: their counts are taken stratum by stratum.
         """
         if self.calibration is None:
             return _untested(subgroup, self.why_not)
@@ -147,7 +147,7 @@ def shuffle_test(
     (reach,) = (reach for _, reach in done if reach is not None)
     region = chance_region(census, reach, calibration.critical_log_p())
     columns = {space.column.name: SearchedColumn.of(cohort, space) for space in spaces}
-    stratified = len(cohort.strata) > 1
+    stratified = cohort.is_stratified
     return Chance(shuffles, seed, "", region, census, stratified, min_tp, columns, calibration)
 
 

@@ -20,14 +20,13 @@ def chance_region(census: Census, reach: Reach, critical: float) -> tuple[tuple[
         spacings = (space(1, neg, _MOST_POINTS // 2) for space in (np.geomspace, np.linspace))
         fp = np.unique(np.r_[0, *spacings].round().astype(np.int64))
     upto = np.r_[fp[1:] - 1, neg]
+    tp, fewest = np.zeros_like(fp), neg + 1
     if len(reach.moments):
         tp = _stratified(census, reach.moments, critical)[upto]
-    else:
-        tp, fewest = np.zeros_like(fp), neg + 1
-        # More positives and fewer negatives to compare with make any counts less surprising.
-        for margin in sorted(reach.margins, key=lambda margin: (-margin[0], margin[1])):
-            if margin[1] < fewest:
-                tp, fewest = np.maximum(tp, _fisher(upto, *margin, critical)), margin[1]
+    # More positives and fewer negatives to compare with make any counts less surprising.
+    for margin in sorted(reach.margins, key=lambda margin: (-margin[0], margin[1])):
+        if margin[1] < fewest:
+            tp, fewest = np.maximum(tp, _fisher(upto, *margin, critical)), margin[1]
     return tuple(zip(fp.tolist(), tp.tolist(), strict=True))
 
 

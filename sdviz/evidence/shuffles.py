@@ -26,7 +26,7 @@ _CELLS = 2**24
 _FEWEST_TOGETHER, _MOST_TOGETHER = 16, 256
 # Rules × rows in one kernel call, so that a cancel is soon seen.
 _CHUNK = 1e8
-# Bags swap outcomes only if their numbers of known rows are within about a fifth.
+# Bags of one stratum of size swap outcomes only if their sizes are within about a fifth.
 _BANDS_IN_A_DOUBLING = 4
 
 
@@ -35,18 +35,21 @@ class Plan:
     """All that a shuffle needs, and all that is sent to a cluster: no names and no values.
 
     Each column with gaps has a range of conditions in `blocks` and its known rows in `known`.
-    The last block holds all the other columns.
+    The last block holds all the other columns. `patchy` marks those of the columns with gaps
+    whose rules take their strata from `known_bands`, as in `Cohort.strata_for`.
     """
 
     covers: Covers
     blocks: Ints
     known: Bits
+    patchy: Mask
+    known_bands: Ints
     positive: Mask
     depth: int
 
 
 class Reach(NamedTuple):
-    """What the rules were compared within: each (Pos, Neg), and the `Records.moments`."""
+    """What rules were compared within: (Pos, Neg) in one stratum, `Records.moments` in several."""
 
     margins: set[tuple[int, int]]
     moments: Floats
@@ -77,7 +80,9 @@ def make_plan(
     edges = np.r_[starts[: with_gaps + 1], len(bits)]
     strata = cohort.stratum.astype(np.int32)
     covers = Covers(bits, after, units.astype(np.int32), strata, int(cohort.min_instances), min_tp)
-    return Plan(covers, np.c_[edges[:-1], edges[1:]], known, cohort.positive, depth)
+    blocks = np.c_[edges[:-1], edges[1:]]
+    patchy = np.array([space.column.name in cohort.patchy for space in spaces[:with_gaps]], bool)
+    return Plan(covers, blocks, known, patchy, cohort.known_bands, cohort.positive, depth)
 
 
 def _pack(rows: Mask, out: Bits) -> None:
@@ -121,20 +126,21 @@ def shuffled_orders(units: int, seed: int, numbers: range) -> Ints:
 
 def best_log_p(plan: Plan, orders: Ints, progress: Progress) -> tuple[Floats, Reach]:
     """Entry (k - 1, s) is the lowest log p of any rule of up to k conditions in shuffle s."""
-    units, strata = len(plan.positive), plan.covers.stratum_of_unit
-    stratum_count = int(strata.max()) + 1
-    best = np.zeros((plan.depth, len(orders)))
-    reach = Reach(set(), np.zeros((units + 1 if stratum_count > 1 else 0, 2)))
-    sizes = 0 if stratum_count > 1 else units + 1
+    units, best = len(plan.positive), np.zeros((plan.depth, len(orders)))
+    any_strata = plan.covers.stratum_of_unit.any() or plan.patchy.any()
+    reach = Reach(set(), np.zeros((units + 1 if any_strata else 0, 2)))
     done, total = 0.0, sum(math.comb(len(plan.covers.bits), k + 1) for k in range(plan.depth))
     for gappy in _subsets(len(plan.known), plan.depth):
-        cells = _cells(plan, gappy)
+        strata, stratum_count, cells = _strata_and_cells(plan, gappy)
+        covers = plan.covers._replace(stratum_of_unit=strata)
         sides = [(cells >= 0) & side for side in (plan.positive, ~plan.positive)]
         margins = np.stack([np.bincount(strata[s], minlength=stratum_count) for s in sides], 1)
         pos, neg = margins.sum(axis=0).tolist()
         if pos < plan.covers.min_tp:
             continue
-        reach.margins.add((pos, neg))
+        if stratum_count == 1:
+            reach.margins.add((pos, neg))
+        sizes = 0 if stratum_count > 1 else units + 1
         outcomes = deal(orders, cells, np.bincount(cells[sides[0]], minlength=cells.max() + 1))
         most_tp = np.zeros((sizes, len(orders)), np.int16 if units < 2**15 else np.int32)
         z = np.full(len(orders), -np.inf)
@@ -142,7 +148,7 @@ def best_log_p(plan: Plan, orders: Ints, progress: Progress) -> tuple[Floats, Re
         for length in range(max(len(gappy), 1), plan.depth + 1):
             for ranges, rules in _chunks(plan, gappy, length):
                 progress.report("Shuffling", min(done / max(total, 1), 1.0))
-                scan(plan.covers, ranges, outcomes, margins, records)
+                scan(covers, ranges, outcomes, margins, records)
                 done += rules
             _lower(best[length - 1], records, pos, neg, plan.covers.min_tp)
     return np.minimum.accumulate(best), reach
@@ -153,18 +159,25 @@ def _subsets(count: int, most: int) -> Iterator[tuple[int, ...]]:
         yield from combinations(range(count), size)
 
 
-def _cells(plan: Plan, gappy: tuple[int, ...]) -> Ints:
-    """Units that may swap outcomes, for rules on these columns with gaps. -1 is not assessed."""
+def _strata_and_cells(plan: Plan, gappy: tuple[int, ...]) -> tuple[Ints, int, Ints]:
+    """For rules on these columns with gaps: each unit's stratum, their number, and its cell.
+
+    The units of a cell may swap outcomes. Those in cell -1 are not assessed.
+    """
     covers = plan.covers
     known = np.bitwise_and.reduce(plan.known[list(gappy)]).view(np.uint8)
     known = np.unpackbits(known, count=len(covers.unit_of_row), bitorder="little").view(bool)
     rows = np.bincount(covers.unit_of_row[known], minlength=len(plan.positive))
-    # Each known row is a chance to meet a rule. The differences that remain within a stratum of
-    # bag size are enough to confirm noise too often.
-    doublings = np.log2(np.arange(rows.max() + 1).clip(1))
-    band = np.round(_BANDS_IN_A_DOUBLING * doublings).astype(np.int32)
-    cells = covers.stratum_of_unit * (band[-1] + 1) + band[rows]
-    return np.where(rows >= covers.least, cells, np.int32(-1))
+    if plan.patchy[list(gappy)].any():
+        cells = strata = plan.known_bands[rows].astype(np.int32)
+        count = int(plan.known_bands[-1]) + 1
+    else:
+        strata, count = covers.stratum_of_unit, int(covers.stratum_of_unit.max()) + 1
+        # The differences that remain within a stratum of size are enough to confirm noise.
+        doublings = np.log2(np.arange(rows.max() + 1).clip(1))
+        band = np.round(_BANDS_IN_A_DOUBLING * doublings).astype(np.int32)
+        cells = strata * (band[-1] + 1) + band[rows]
+    return strata, count, np.where(rows >= covers.least, cells, np.int32(-1))
 
 
 def _chunks(plan: Plan, gappy: tuple[int, ...], length: int) -> Iterator[tuple[Ints, float]]:
@@ -182,7 +195,7 @@ def _chunks(plan: Plan, gappy: tuple[int, ...], length: int) -> Iterator[tuple[I
 
 def _lower(best: Floats, records: Records, pos: int, neg: int, min_tp: int) -> None:
     """Lower each shuffle's log p to that of its records."""
-    if len(records.moments):
+    if not len(records.seen):
         from scipy.special import log_ndtr  # slow to import, and only bags need it
 
         np.minimum(best, log_ndtr(-records.z), out=best)

@@ -10,7 +10,7 @@ from sdviz.core.arrays import Floats, Ints
 from sdviz.core.cohort import Cohort
 from sdviz.core.condition import is_known
 from sdviz.core.parsing import analysable_column
-from sdviz.core.rule import value_text
+from sdviz.core.rule import Rule, value_text
 from sdviz.errors import SdvizError
 from sdviz.search.cuts import roundest
 from sdviz.tables.schema import Column
@@ -33,21 +33,21 @@ class Strata:
     phrases: tuple[str, ...]
 
 
-def stratify(cohort: Cohort, names: Iterable[str]) -> Strata | None:
-    """By these columns, and by bag size wherever it varies. None if there is neither.
+def stratify(cohort: Cohort, names: Iterable[str], rule: Rule) -> Strata | None:
+    """By these columns, and by a bag's chances to meet the rule. None if there is neither.
 
     Numbers go into quintiles, and finer bands in a large cohort: there, the difference that
     remains within a quintile would be larger than the interval.
     """
     columns = tuple(dict.fromkeys(_adjuster(cohort, name) for name in names))
-    by_size = bool(cohort.stratum.any())
+    by_size = cohort.is_stratified
     if not columns and not by_size:
         return None
     banded = max(1, sum(column.kind == "numeric" for column in columns) + by_size)
     affordable = round((len(cohort.positive) / _UNITS_IN_BAND) ** (1 / banded))
     bands = min(max(affordable, _FEWEST_BANDS), _MOST_BANDS)
 
-    stratum = cohort.stratum.astype(np.int64)
+    stratum = cohort.strata_for(rule.columns)[0].astype(np.int64)
     known = np.ones(len(stratum), dtype=bool)
     titles, phrases = [column.title for column in columns], []
     for column in columns:
@@ -64,7 +64,10 @@ def stratify(cohort: Cohort, names: Iterable[str]) -> Strata | None:
         codes = np.where(present, values, 0).astype(np.int64)
         stratum = pd.factorize(stratum * (codes.max() + 1) + codes, sort=True)[0]
         phrases.append(phrase)
-    if by_size:
+    if cohort.patchy:
+        titles.append("known rows per bag")
+        phrases.append("the number of rows that have the rule's values")
+    elif by_size:
         titles.append("bag size")
         phrases.append(f"bag size ({len(cohort.strata)} bands)")
     return Strata(np.where(known, stratum, -1), columns, tuple(titles), tuple(phrases))

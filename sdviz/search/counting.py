@@ -188,6 +188,36 @@ def count_rules(tiles: Bits, layout: Layout, rules: Ints, out: Ints) -> None:
 
 
 @kernel
+def count_by_band(
+    tiles: Bits, layout: Layout, rows: Bits, band: Ints, rules: Ints, known: Ints, out: Ints
+) -> None:
+    """out[r, k, side, b] += the bags that meet rules[r, k] and are in band b.
+
+    A bag's band is `band[n]`, where n of its `rows` are in all the bitsets `known[r]`.
+    """
+    everyone, guards, _, least = layout
+    words = len(everyone)
+    present, covers = np.empty(words, np.uint64), np.empty((rules.shape[1], words), np.uint64)
+    for r in range(len(rules)):
+        _intersect(tiles, rows, known[r], 0, words, present)
+        for side in range(2):
+            start, stop = _side(layout, side)
+            for k in range(len(covers)):
+                _intersect(tiles, everyone, rules[r, k], start, stop, covers[k])
+                _count_units(covers[k], guards, least, start, stop)
+            count = 0
+            for w in range(np.uint64(start), np.uint64(stop)):
+                ends, left = guards[w], present[w]
+                while ends:
+                    below = (ends - _ONE) & ~ends
+                    b = np.uint64(band[np.uint64(count + _popcount(left & below))])
+                    for k in range(len(covers)):
+                        out[r, k, side, b] += (covers[k, w] & (below + _ONE)) != 0
+                    ends, left, count = ends & (ends - _ONE), left & ~below, 0
+                count += _popcount(left)
+
+
+@kernel
 def pack_rules(tiles: Bits, layout: Layout, rules: Ints, as_units: bool, out: Bits) -> None:
     """Write the covers of rules into the tiles `out`, which may end after the positives."""
     everyone, guards, _, least = layout

@@ -11,7 +11,6 @@ from sdviz.core.cohort import Census
 from sdviz.core.condition import Condition
 from sdviz.core.measures import Measure
 from sdviz.core.rule import Rule
-from sdviz.core.significance import log_p
 from sdviz.core.subgroup import Subgroup
 from sdviz.search.fuzzy import Labels
 from sdviz.search.index import BitIndex, Counted, tie_breaks, without
@@ -124,8 +123,7 @@ def collect(
     """
     index.workers.progress.report("Testing the groups", 0.0)
     rules = _distinct_rows(index.simplified(_distinct_rows(found.rules)))
-    tally = index.tally(rules, index.known[rules])
-    counts = np.array([side.sum(axis=1) for side in tally])
+    counts, log_p = index.compare(rules, index.known[rules])
     selectors = {c: index.selector(c) for c in set(rules.ravel().tolist()) - {-1}}
     printed = [sum(len(selectors[c]) for c in rule if c >= 0) for rule in rules.tolist()]
     return Findings(
@@ -134,7 +132,7 @@ def collect(
         selectors,
         rules,
         counts,
-        index.cohort.log_p_adjusted(tally, printed, depth or rules.shape[1]),
+        index.cohort.log_p_adjusted(log_p, printed, depth or rules.shape[1]),
         _earned(index, rules) if distinct else None,
         np.packbits(_overlapping(index, rules, counts[0], counts[1]), axis=1) if distinct else None,
     )
@@ -171,9 +169,9 @@ def _earned(index: BitIndex, rules: Ints) -> Mask:
     for place in range(rules.shape[1]):
         tested = np.flatnonzero(earned & (rules[:, place] >= 0))
         lot = rules[tested]
-        tally = index.tally(lot, np.c_[without(lot, place), index.known[lot[:, place]]])
-        size, among = (tally.tp + tally.fp).sum(axis=1), (tally.pos + tally.neg).sum(axis=1)
-        earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (log_p(tally) < most_log_p)
+        counts, log_p = index.compare(lot, np.c_[without(lot, place), index.known[lot[:, place]]])
+        size, among = counts[:2].sum(axis=0), counts[2:].sum(axis=0)
+        earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (log_p < most_log_p)
     return earned
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from sdviz.core.arrays import Bits, Floats, Ints, Mask
 from sdviz.core.cohort import Cohort
 from sdviz.core.condition import Condition
-from sdviz.core.significance import Tally
-from sdviz.search.counting import LANES, Layout, count_pairs, count_rules, pack_rules
+from sdviz.core.significance import Tally, log_p
+from sdviz.search.counting import LANES, Layout, count_by_band, count_pairs, count_rules, pack_rules
 from sdviz.search.settings import Settings
 from sdviz.search.space import ColumnSpace
 from sdviz.search.work import Workers
@@ -45,7 +45,9 @@ class BitIndex:
 
     Conditions of one `family` differ only in their cut-off. `known[c]` is the bitset of rows that
     have a value in the column of condition c, or -1 if all do; its last entry serves the padding.
-    `strata` are the bitsets of the cohort's strata, or a lone -1.
+    `strata` are the bitsets of the cohort's strata, or a lone -1. `patchy` marks the conditions
+    on its patchy columns, and ends as `known` does. If the search starts from a rule on such a
+    column, `start_known` holds the rows that have that rule's values.
     """
 
     cohort: Cohort
@@ -55,8 +57,10 @@ class BitIndex:
     family: Ints
     known: Ints
     strata: Ints
+    patchy: Mask
     tiles: Bits
     layout: Layout
+    start_known: Bits | None = None
 
     def __len__(self) -> int:
         return len(self.family)
@@ -106,8 +110,35 @@ class BitIndex:
         )
         return counts.T
 
-    def tally(self, rules: Ints, among: Ints) -> Tally:
-        """Count each rule, and the units it is compared within, in every stratum."""
+    def compare(self, rules: Ints, among: Ints) -> tuple[Ints, Floats]:
+        """Each rule within the units that meet `among`: rows of TP, FP, Pos and Neg, and log p.
+
+        The strata are those of `Cohort.strata_for`.
+        """
+        counts, logs = np.empty((4, len(rules)), np.int64), np.empty(len(rules))
+        patchy = self.patchy[rules].any(axis=1) | (self.start_known is not None)
+        for which, count in ((~patchy, self._by_size), (patchy, self._by_known_rows)):
+            if which.any():
+                tally = count(rules[which], among[which])
+                counts[:, which], logs[which] = [part.sum(axis=1) for part in tally], log_p(tally)
+        return counts, logs
+
+    def _by_known_rows(self, rules: Ints, among: Ints) -> Tally:
+        band, known = self.cohort.known_bands, self.known[rules]
+        rows = ~self.layout.guards if self.start_known is None else self.start_known
+        width = among.shape[1]
+        pairs = np.stack([in_order(rules, width), among], axis=1)
+        counts = np.zeros((len(rules), 2, 2, band[-1] + 1), np.int64)
+        self.workers.spread(
+            lambda a, b: count_by_band(
+                self.tiles, self.layout, rows, band, pairs[a:b], known[a:b], counts[a:b]
+            ),
+            len(rules),
+            len(rules) * (3 * width * len(rows) + sum(self.totals)) * SCALAR_COST,
+        )
+        return Tally(*counts.reshape(len(rules), 4, -1).swapaxes(0, 1))
+
+    def _by_size(self, rules: Ints, among: Ints) -> Tally:
         counts = [
             np.stack([self.count(np.c_[part, np.full(len(part), s)]) for s in self.strata], axis=2)
             for part in (rules, among)

@@ -1,12 +1,14 @@
 """Building the bit index of a cohort."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from sdviz.core.arrays import Bits, Ints, Mask
 from sdviz.core.cohort import Cohort
 from sdviz.core.compiled import kernel
+from sdviz.core.rule import Rule
 from sdviz.errors import SdvizError
 from sdviz.search.counting import LANES, Layout
 from sdviz.search.index import BitIndex, new_tiles
@@ -85,6 +87,7 @@ def index_spaces(
     ops = np.concatenate([np.arange(0), *(space.ops for space in spaces)])
     # The first two conditions of a numeric column stand for its `<=` and `>` families.
     family = np.where(ops < EQUAL, starts.repeat(sizes) + ops, np.arange(conditions))
+    patchy = np.array([space.column.name in cohort.patchy for space in spaces], dtype=bool)
     return BitIndex(
         cohort,
         workers,
@@ -93,9 +96,19 @@ def index_spaces(
         family,
         np.append(known.repeat(sizes), -1),
         first_stratum + np.arange(strata) if strata else np.array([-1]),
+        np.append(patchy.repeat(sizes), False),
         tiles,
         layout,
     )
+
+
+def starting_from(index: BitIndex, start: Rule) -> BitIndex:
+    """The index of a search within this rule, whose gaps are then those of every rule found."""
+    cohort = index.cohort
+    if cohort.patchy.isdisjoint(start.columns):
+        return index
+    _, layout = _arrange(cohort, start.known(cohort.table))
+    return replace(index, start_known=layout.everyone)
 
 
 def _require_room(bitsets: int, rows: int) -> None:

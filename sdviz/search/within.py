@@ -19,6 +19,7 @@ from sdviz.search.beam import Beam, grow
 from sdviz.search.findings import Findings, collect
 from sdviz.search.guided import SPARE
 from sdviz.search.index import BitIndex, Counted, without
+from sdviz.search.indexing import starting_from
 from sdviz.search.settings import Settings
 from sdviz.search.space import ABOVE, AT_MOST
 from sdviz.tables.schema import Schema
@@ -59,7 +60,8 @@ def search_within(index: BitIndex, start: Rule, settings: Settings) -> Findings:
         pass
     kept = beam.kept._replace(rules=_plainest(index, nominal, index.simplified(beam.kept.rules)))
     found = Counted.join([root.take(np.flatnonzero(root.tp >= min_tp)), kept])
-    findings = replace(collect(index, found, False, distinct), start=start.conditions)
+    findings = collect(starting_from(index, start), found, False, distinct)
+    findings = replace(findings, start=start.conditions)
 
     # The index sees only the group, and a rule is tested against everyone.
     groups = [assess(cohort, findings.rule(i), measure, depth) for i in range(len(findings.rules))]

@@ -39,6 +39,12 @@ def visits(rng, patients):
     return noise(rng, len(bag)).assign(bag=bag, y=ill[bag])
 
 
+def equal_visits(rng, patients, rate=0.4):
+    ill = rng.permutation(patients) < rate * patients
+    bag = np.arange(patients).repeat(5)
+    return noise(rng, len(bag)).assign(bag=bag, y=ill[bag])
+
+
 NULLS = {
     "no gaps": complete,
     "random gaps": lambda rng, n: with_gaps(rng, complete(rng, n), 0.8, 0.8),
@@ -51,6 +57,12 @@ NULLS = {
     "tests mostly for the well": lambda rng, n: with_gaps(rng, complete(rng, n, 0.5), 0.3, 0.9),
     "bags of unequal size": visits,
     "bags, tests mostly for the ill": lambda rng, n: with_gaps(rng, visits(rng, n), 0.9, 0.4),
+    "equal bags, tests mostly for the ill": lambda rng, n: with_gaps(
+        rng, equal_visits(rng, n), 0.9, 0.4
+    ),
+    "equal bags, the same with a rare outcome": lambda rng, n: with_gaps(
+        rng, equal_visits(rng, n, 0.1), 0.9, 0.4
+    ),
 }
 
 
