@@ -13,7 +13,7 @@ from sdviz.core.measures import Measure
 from sdviz.core.subgroup import FIGURES, Subgroup
 from sdviz.display import Display, Grid, Tabular, counts
 from sdviz.evidence.permutation import Chance
-from sdviz.search.findings import Findings
+from sdviz.search.findings import LOOSER_P, Findings
 from sdviz.search.settings import Settings
 from sdviz.tables.schema import Schema
 
@@ -139,8 +139,8 @@ def ranked(
 
     With `chance` the groups are judged by it. For bags, that takes the `cohort` too.
     """
-    census = findings.census
-    subgroups = findings.ranked(settings.measure_for(census), settings.top)
+    census, measure = findings.census, settings.measure_for(findings.census)
+    subgroups = findings.ranked(measure, settings.top)
     if chance is not None:
         subgroups = [chance.judge(cohort, subgroup) for subgroup in subgroups]
     notices = untested_notices(subgroups)
@@ -156,4 +156,10 @@ def ranked(
         )
     if findings.is_fallback:
         notices.append("In no rule does every condition earn its place; these are the best few.")
+    elif places := findings.fillers(measure, settings.top):
+        notices.append(
+            "In few rules does every condition earn its place, so the list is filled out by a "
+            f"looser test (p < {max(LOOSER_P):g}). A condition may be there by chance in "
+            f"row{'s' * (len(places) > 1)} {', '.join(map(str, places))}."
+        )
     return Result(tuple(subgroups), census, findings.exact, (*notices, *findings.notices))

@@ -10,7 +10,7 @@ from sdviz.core.bags import held_values
 from sdviz.core.cohort import Cohort
 from sdviz.core.condition import Condition, Op, Value, is_known
 from sdviz.core.measures import binomial
-from sdviz.core.significance import LEVEL, Tally, log_p
+from sdviz.core.significance import LEVEL, Tally
 from sdviz.search.cuts import cut_offs
 from sdviz.search.space import bin_numbers
 from sdviz.tables.schema import Column
@@ -61,7 +61,7 @@ def _among_bags(cohort: Cohort, bags: Ints, column: Column, compared: Mask) -> l
         return []
     units = np.flatnonzero(usable)
     among = _by_stratum(cohort, column, units, np.zeros_like(units), 1)
-    logs = log_p(Tally(*covered, *among.repeat(len(conditions), axis=1)))
+    logs = cohort.log_p(Tally(*covered, *among.repeat(len(conditions), axis=1)), (column.name,))
     if logs.min() >= math.log(LEVEL / len(conditions)):
         return []
     chosen = np.flatnonzero(logs < math.log(LEVEL / 2)) if by_level else [logs.argmin()]

@@ -10,7 +10,7 @@ from sdviz.core.cohort import Cohort, count_runs
 from sdviz.core.condition import Condition, Op, is_known
 from sdviz.core.measures import Measure, binomial
 from sdviz.core.rule import MIRRORED, Rule
-from sdviz.core.significance import LEVEL, log_p
+from sdviz.core.significance import LEVEL
 from sdviz.core.subgroup import Subgroup, assess
 from sdviz.errors import SdvizError
 from sdviz.search.cuts import cut_offs
@@ -79,7 +79,7 @@ def contributions(
     for place, condition in enumerate(rule.conditions):
         parent, known = rule.without(place), (condition.column,)
         among = cohort.cover(parent, known)
-        own = log_p(cohort.tally_among(covered, among, rule.columns))
+        own = cohort.log_p(cohort.tally_among(covered, among, rule.columns), rule.columns)
         # The other bound of an interval would hide the missing values from this one.
         elsewhere = Rule(tuple(c for c in rule.conditions if c.column != condition.column))
         found.append(

@@ -37,7 +37,7 @@ class Corner:
 Hull = tuple[Corner, ...]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Hulls:
     """`exact` is None where trying every rule is over budget."""
 
@@ -56,16 +56,6 @@ class Hulls:
         conditions = f"up to {settings.depth} conditions" if settings.depth > 1 else "1 condition"
         exact = "" if self.exact else "; too large for the exact hull"
         return f"Hulls: {conditions}, {cuts}, TP ≥ {settings.min_tp}, beam {settings.width}{exact}."
-
-    def __repr__(self) -> str:
-        lines = [f"{self.census}.", self.basis, self.comparison]
-        width = len(f"{max(self.census.positives, self.census.negatives, 10):,}")
-        for name, hull in (("q_g", self.qg), ("q_c", self.qc), ("Exact", self.exact)):
-            if hull:
-                lines += ["", f"{name} hull, area {area_under(hull):.3f}"]
-                lines.append(f"{'FP':>{width}}  {'TP':>{width}}  rule")
-                lines += [f"{c.fp:{width},}  {c.tp:{width},}  {c.rule or '-'}" for c in hull]
-        return "\n".join(lines)
 
     def to_dict(self) -> dict[str, object]:
         def corners(hull: Hull) -> list[dict[str, object]]:

@@ -25,7 +25,7 @@ from sdviz.core.question import Question, bag_column
 from sdviz.errors import SdvizError
 from sdviz.evidence.estimates import estimates
 from sdviz.evidence.holdout import Split
-from sdviz.evidence.replication import in_known_bags, repeated_rows, replicate
+from sdviz.evidence.replication import in_known_bags, repeated_rows, replicate, without_explored
 from sdviz.search.settings import Settings
 from sdviz.tables.frames import as_table
 from sdviz.tables.schema import Table
@@ -119,15 +119,8 @@ def _unseen(held: Table, cohort: Cohort) -> tuple[Table, list[str]]:
                 f"Some values of '{cohort.bag}' are in both tables, and are taken for different "
                 "patients. If they are the same, remove them from the hold-out."
             )
-    if seen is None or not seen.any():
-        return held, notices
-    if seen.all():
-        raise SdvizError("All its patients are also among those explored.")
-    left_out = (
-        f"{seen.sum():,} rows of the hold-out belong to patients who were explored, and are left "
-        "out of it."
-    )
-    return subset(held, ~seen), [left_out, *notices]
+    held, left_out = without_explored(held, seen)
+    return held, [*left_out, *notices]
 
 
 def _is_part(held: Table, explored: Table) -> bool:

@@ -1,6 +1,5 @@
 """The evidence for a study's picked groups, as the page, the report and the exports show it."""
 
-import math
 from dataclasses import dataclass
 
 from sdviz.applied.study import AppliedStudy
@@ -86,10 +85,7 @@ def evidence(applied: AppliedStudy, second: Table | None = None) -> Evidence:
 
 def _discovery_line(group: Picked, found: Estimates) -> Line:
     judged = group.subgroup
-    test, log_p = "adjusted", judged.log_p_adjusted
-    if judged.p_permutation is not None:
-        test, log_p = "permutation", math.log(judged.p_permutation)
-    return Line(group, DISCOVERY, found, test, log_p, judged.confirmed, judged.verdict)
+    return Line(group, DISCOVERY, found, *judged.deciding_test, judged.confirmed, judged.verdict)
 
 
 def _replications(

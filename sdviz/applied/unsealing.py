@@ -11,11 +11,11 @@ from sdviz.applied.study import AppliedStudy
 from sdviz.core.cohort import Cohort, make_cohort
 from sdviz.core.question import bag_column
 from sdviz.errors import SdvizError
-from sdviz.evidence.replication import in_known_bags, repeated_rows
+from sdviz.evidence.replication import in_known_bags, repeated_rows, without_explored
 from sdviz.study import Study
 from sdviz.study.sealing import Opening
 from sdviz.tables.schema import Table
-from sdviz.tables.subset import subset, with_levels_of
+from sdviz.tables.subset import with_levels_of
 
 
 def with_opening(applied: AppliedStudy) -> Study:
@@ -70,7 +70,7 @@ def disclosures(applied: AppliedStudy) -> list[str]:
 def held_cohort(applied: AppliedStudy, second: Table | None) -> tuple[Cohort, list[str]]:
     """The study's question asked of the held-out rows, and notes on who was left out."""
     study, explored = applied.study, applied.opened.table
-    held, notes = second or applied.opened.unsealed, []
+    held = second or applied.opened.unsealed
     if held is None or not applied.study.hold_out or not len(held.frame):
         raise SdvizError("It has no rows.")
     bag = bag_column(explored.schema, study.question)
@@ -79,14 +79,7 @@ def held_cohort(applied: AppliedStudy, second: Table | None) -> tuple[Cohort, li
         seen = repeated_rows(second, explored)
     elif bag:
         seen = in_known_bags(held, explored, bag)
-    if seen is not None and seen.any():
-        if seen.all():
-            raise SdvizError("All its patients are also among those explored.")
-        notes.append(
-            f"{seen.sum():,} rows of the hold-out belong to patients who were explored, and are "
-            "left out of it."
-        )
-        held = subset(held, ~seen)
+    held, notes = without_explored(held, seen)
     question = replace(study.question, columns=None, ignore=(), bag=bag or "")
     cohort = make_cohort(with_levels_of(held, explored.schema), question)
     if errors := study.errors:

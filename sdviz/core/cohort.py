@@ -15,7 +15,7 @@ from sdviz.core.memo import Memo
 from sdviz.core.parsing import analysable_column
 from sdviz.core.question import Outcome, Question, bag_column, outcome_of, population
 from sdviz.core.rule import Rule
-from sdviz.core.significance import Tally, log_rules_tried
+from sdviz.core.significance import Tally, log_p, log_rules_tried, sparse_log_p
 from sdviz.errors import SdvizError
 from sdviz.tables.schema import Schema, Table
 
@@ -207,7 +207,9 @@ class Cohort:
     @cached_property
     def stratum(self) -> Ints:
         """Each unit's band of like size. A larger bag has more chances to meet any rule."""
-        return np.zeros(len(self.positive), np.int8) if self.bags is None else size_bands(self.sizes)
+        return (
+            np.zeros(len(self.positive), np.int8) if self.bags is None else size_bands(self.sizes)
+        )
 
     @cached_property
     def strata(self) -> list[Mask]:
@@ -264,6 +266,10 @@ class Cohort:
         sides = (self.positive, ~self.positive)
         return Tally(*(counted(units & side) for units in (covered, among) for side in sides))
 
+    def log_p(self, tally: Tally, columns: tuple[str, ...]) -> Floats:
+        """The one-sided test of counts taken in the strata for these columns."""
+        return log_p(tally) if self.patchy.isdisjoint(columns) else sparse_log_p(tally)
+
     @cached_property
     def writable_conditions(self) -> int:
         """The conditions that could be written on any analysable column, ticked or not."""
@@ -276,11 +282,11 @@ class Cohort:
             total += 2 * (count if by_level else max(count - 1, 0))
         return total
 
-    def log_p_adjusted(self, log_p: Floats, lengths: list[int], depth: int) -> Floats:
+    def log_p_adjusted(self, logs: Floats, lengths: list[int], depth: int) -> Floats:
         """log p of each rule, allowing for every rule that a search might have tried."""
         tried = {k: log_rules_tried(self.writable_conditions, k, depth) for k in set(lengths)}
         thresholds = np.log(float(self.sizes.max())) if self.min_instances > 1 else 0.0
-        adjusted: Floats = log_p + np.array([tried[k] for k in lengths]) + thresholds
+        adjusted: Floats = logs + np.array([tried[k] for k in lengths]) + thresholds
         return np.minimum(adjusted, 0.0)
 
 

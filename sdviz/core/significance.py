@@ -12,6 +12,8 @@ from sdviz.core.arrays import Floats, Ints
 from sdviz.core.compiled import kernel
 
 LEVEL = 0.05
+# The exact test over strata costs about the square of the smaller of TP and TN.
+_MOST_EXACT = 500
 
 
 class Tally(NamedTuple):
@@ -31,6 +33,16 @@ def log_p(tally: Tally) -> Floats:
 
     z = mantel_haenszel_z(tally, continuity=0.5, undefined=-np.inf)
     logs: Floats = log_ndtr(-z)
+    return logs
+
+
+def sparse_log_p(tally: Tally) -> Floats:
+    """Mantel and Haenszel's p, raised to the exact conditional p if TP or TN is 500 or less.
+
+    With few positives to a stratum, the normal tail is too thin by many orders of magnitude.
+    """
+    exact = _log_exact(*(np.ascontiguousarray(counts, dtype=np.int64) for counts in tally))
+    logs: Floats = np.maximum(log_p(tally), exact)
     return logs
 
 
@@ -69,6 +81,56 @@ def _log_tail(tp: float, fp: float, pos: float, neg: float) -> float:
         tp += 1
         fp -= 1
     return first + math.log(total)
+
+
+@kernel
+def _log_exact(tp: Ints, fp: Ints, pos: Ints, neg: Ints) -> Floats:
+    """log P(X >= TP) for X a sum of hypergeometrics. -inf where it is too costly, or underflows."""
+    logs = np.full(len(tp), -np.inf)
+    for i in range(len(tp)):
+        # The negatives left out tell the same as the positives covered.
+        hits, misses, good, bad = tp[i], fp[i], pos[i], neg[i]
+        if (bad - misses).sum() < hits.sum():
+            hits, misses, good, bad = bad - misses, good - hits, bad, good
+        goal = hits.sum()
+        if goal > _MOST_EXACT:
+            continue
+        # The chance of each total so far. The last entry collects all that reach the goal.
+        chances, reached = np.zeros(goal + 1), 0
+        chances[0] = 1.0
+        for s in range(len(hits)):
+            drawn = hits[s] + misses[s]
+            if drawn:
+                chances = _added(chances, reached, _hypergeometric(drawn, good[s], bad[s], goal))
+                reached = min(reached + min(drawn, good[s]), goal)
+        if chances[goal] > 0:
+            logs[i] = min(math.log(chances[goal]), 0.0)
+    return logs
+
+
+@kernel
+def _hypergeometric(drawn: int, good: int, bad: int, most: int) -> Floats:
+    """The chance of 0, 1, 2... good among those drawn, where `most` stands for that or more."""
+    low, high = max(drawn - bad, 0), min(drawn, good)
+    chances = np.zeros(min(high, most) + 1)
+    log = _log_choose(good, low) + _log_choose(bad, drawn - low) - _log_choose(good + bad, drawn)
+    for x in range(low, high + 1):
+        chances[min(x, most)] += math.exp(log)
+        if x < high:
+            log += math.log((good - x) * (drawn - x) / ((x + 1) * (bad - drawn + x + 1)))
+    return chances
+
+
+@kernel
+def _added(chances: Floats, reached: int, step: Floats) -> Floats:
+    """Convolve the chances of the totals up to `reached` with one more stratum's."""
+    sums = np.zeros(len(chances) + len(step))
+    for x in range(len(step)):
+        shifted, weight = sums[x:], step[x]
+        for total in range(reached + 1):
+            shifted[total] += weight * chances[total]
+    sums[len(chances) - 1] += sums[len(chances) :].sum()
+    return sums[: len(chances)]
 
 
 @kernel

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sdviz.core.cohort import Census, Cohort
 from sdviz.core.measures import Measure
 from sdviz.core.rule import Rule
-from sdviz.core.significance import LEVEL, log_p
+from sdviz.core.significance import LEVEL
 
 CONFIRMED = "Unlikely to be chance"
 UNCONFIRMED = "Not confirmed: could be chance, or too few patients"
@@ -67,6 +67,13 @@ class Subgroup:
         return math.exp(self.log_p_adjusted)
 
     @property
+    def deciding_test(self) -> tuple[str, float]:
+        """The kind of p that the verdict rests on, and its logarithm."""
+        if self.p_permutation is None:
+            return "adjusted", self.log_p_adjusted
+        return "permutation", math.log(self.p_permutation)
+
+    @property
     def confirmed(self) -> bool:
         return (self.p_adjusted if self.p_permutation is None else self.p_permutation) < LEVEL
 
@@ -114,5 +121,6 @@ def assess(cohort: Cohort, rule: Rule, measure: Measure, depth: int) -> Subgroup
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     census = cohort.census
     quality = float(measure(tp, fp, census.positives, census.negatives))
-    adjusted = float(cohort.log_p_adjusted(log_p(tally), [rule.length], depth)[0])
-    return Subgroup(rule, tp, fp, quality, adjusted, pos, neg, census)
+    own = cohort.log_p(tally, rule.columns)
+    log_p = float(cohort.log_p_adjusted(own, [rule.length], depth)[0])
+    return Subgroup(rule, tp, fp, quality, log_p, pos, neg, census)

@@ -10,7 +10,6 @@ from sdviz.core import formats
 from sdviz.core.arrays import Ints
 from sdviz.core.cohort import Census, Cohort
 from sdviz.core.rule import Rule
-from sdviz.core.significance import log_p
 from sdviz.evidence import intervals
 from sdviz.evidence.intervals import Estimate
 from sdviz.evidence.strata import Strata, stratify
@@ -134,7 +133,7 @@ def estimates(
         tn,
         unassessed_positives=census.positives - pos,
         unassessed_negatives=census.negatives - neg,
-        log_p=float(log_p(tally)[0]),
+        log_p=float(cohort.log_p(tally, rule.columns)[0]),
         is_cohort=is_cohort,
         adjusted_for=strata.titles if strata else (),
         notes=tuple(notes),

@@ -11,8 +11,10 @@ from sdviz.core.arrays import Mask
 from sdviz.core.cohort import Cohort
 from sdviz.core.rule import Rule
 from sdviz.core.significance import LEVEL
+from sdviz.errors import SdvizError
 from sdviz.evidence.estimates import Estimates, estimates
 from sdviz.tables.schema import Table
+from sdviz.tables.subset import subset
 
 HOLDS = "Holds in the hold-out"
 NOT_SHOWN = "Not confirmed in the hold-out: could be chance, or too few patients"
@@ -46,6 +48,19 @@ def replicate(
     held: Cohort, rule: Rule, tests: int, is_cohort: bool = False, adjust_for: Iterable[str] = ()
 ) -> Replication:
     return Replication(estimates(held, rule, is_cohort, adjust_for), tests)
+
+
+def without_explored(held: Table, seen: Mask | None) -> tuple[Table, list[str]]:
+    """The hold-out without the rows `seen` among the explored, and a note if there were any."""
+    if seen is None or not seen.any():
+        return held, []
+    if seen.all():
+        raise SdvizError("All its patients are also among those explored.")
+    left_out = (
+        f"{seen.sum():,} rows of the hold-out belong to patients who were explored, and are left "
+        "out of it."
+    )
+    return subset(held, ~seen), [left_out]
 
 
 def in_known_bags(held: Table, explored: Table, bag: str) -> Mask:

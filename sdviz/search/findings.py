@@ -1,7 +1,7 @@
 """What a search leaves behind: a pool of rules with all that ranking needs, and no rows."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from sdviz.core.cohort import Census
 from sdviz.core.condition import Condition
 from sdviz.core.measures import Measure
 from sdviz.core.rule import Rule
+from sdviz.core.significance import LEVEL
 from sdviz.core.subgroup import Subgroup
 from sdviz.search.fuzzy import Labels
 from sdviz.search.index import BitIndex, Counted, tie_breaks, without
@@ -18,11 +19,13 @@ from sdviz.search.index import BitIndex, Counted, tie_breaks, without
 # A condition earns its place by removing this share of the units, with a p below this.
 LEAST_REMOVED = 0.05
 MOST_P = 0.001
+# A list shorter than this is filled out with rules that pass at these p, the stricter first.
+FEWEST_LISTED = 5
+LOOSER_P = (MOST_P, 0.01)
 # Rules whose true positives overlap this much (Jaccard) describe the same group.
 MOST_OVERLAP = 0.5
 # A rule with this share of its true positives inside another needs this many times its odds.
 _INSIDE, _RICHER_ODDS = 0.9, 1.5
-_FALLBACK_COUNT = 5
 
 
 class FrontRule(NamedTuple):
@@ -49,9 +52,10 @@ class Findings:
     """Rules are in tie-break order. Rows of `counts` are TP, FP, known Pos and known Neg.
 
     `earned` marks rules whose every condition earns its place, and `overlapping` holds a packed
-    row of bits for each rule. Both are None unless the list is to be distinct. Every rule
-    begins with the conditions in `start`. `conditions` gives what each number in `rules` is printed
-    as, and `words` its fuzzy wording. `why_empty` is the method's own reason, should it list none.
+    row of bits for each rule. Both are None unless the list is to be distinct. `looser` marks those
+    that pass at each of `LOOSER_P`. Every rule begins with the conditions in `start`. `conditions`
+    gives what each number in `rules` is printed as, and `words` its fuzzy wording. `why_empty` is
+    the method's own reason, should it list none.
     """
 
     census: Census
@@ -62,6 +66,7 @@ class Findings:
     log_p_adjusted: Floats
     earned: Mask | None = None
     overlapping: np.ndarray[tuple[int, ...], np.dtype[np.uint8]] | None = None
+    looser: tuple[Mask, ...] = ()
     start: tuple[Condition, ...] = ()
     words: dict[int, str] = field(default_factory=dict)
     pareto: Pareto | None = None
@@ -76,18 +81,30 @@ class Findings:
     def ranked(self, measure: Measure, top: int) -> list[Subgroup]:
         """The best rules by this measure. The cost does not depend on the table's rows."""
         qualities = self._qualities(measure)
+        return [self._subgroup(i, qualities[i]) for i in self._listed(qualities, top)]
+
+    def fillers(self, measure: Measure, top: int) -> list[int]:
+        """The places in the ranking, from 1, of rules listed only because too few earned one."""
+        if self.earned is None:
+            return []
+        listed = self._listed(self._qualities(measure), top)
+        return [place for place, i in enumerate(listed, 1) if not self.earned[i]]
+
+    def _listed(self, qualities: Floats, top: int) -> Ints:
         order = np.argsort(-qualities, kind="stable")
         if self.earned is None or self.overlapping is None:
-            return [self._subgroup(i, qualities[i]) for i in order[:top]]
+            return order[:top]
+        # Whatever `top` is, so that a shorter list is the head of a longer one.
+        tiers = [(self.earned, max(top, FEWEST_LISTED))]
+        tiers += [(passed, FEWEST_LISTED) for passed in self.looser]
         if self.is_fallback:
-            top = min(top, _FALLBACK_COUNT)
-        else:
-            order = order[self.earned[order]]
-        listed: list[Subgroup] = []
-        while len(order) and len(listed) < top:
-            listed.append(self._subgroup(order[0], qualities[order[0]]))
-            order = order[np.unpackbits(self.overlapping[order[0]])[order] == 0]
-        return listed
+            tiers.append((np.ones_like(self.earned), FEWEST_LISTED))
+        left, listed = order, list[int]()
+        for passed, most in tiers:
+            while len(listed) < most and len(offered := left[passed[left]]):
+                listed.append(offered[0])
+                left = left[np.unpackbits(self.overlapping[offered[0]])[left] == 0]
+        return order[np.isin(order, listed)][:top]
 
     def best(self, measure: Measure) -> Subgroup | None:
         """The rule of highest quality, which a distinct list may leave out."""
@@ -126,16 +143,9 @@ def collect(
     counts, log_p = index.compare(rules, index.known[rules])
     selectors = {c: index.selector(c) for c in set(rules.ravel().tolist()) - {-1}}
     printed = [sum(len(selectors[c]) for c in rule if c >= 0) for rule in rules.tolist()]
-    return Findings(
-        index.cohort.census,
-        exact,
-        selectors,
-        rules,
-        counts,
-        index.cohort.log_p_adjusted(log_p, printed, depth or rules.shape[1]),
-        _earned(index, rules) if distinct else None,
-        np.packbits(_overlapping(index, rules, counts[0], counts[1]), axis=1) if distinct else None,
-    )
+    adjusted = index.cohort.log_p_adjusted(log_p, printed, depth or rules.shape[1])
+    findings = Findings(index.cohort.census, exact, selectors, rules, counts, adjusted)
+    return _with_distinct_list(index, findings) if distinct else findings
 
 
 def why_none_listed(kind: str, limit: float, confidences: list[float]) -> str:
@@ -161,23 +171,42 @@ def _distinct_rows(rules: Ints) -> Ints:
     return distinct
 
 
-def _earned(index: BitIndex, rules: Ints) -> Mask:
-    """Test each condition among the units that meet the others and have a value for it."""
-    earned = np.ones(len(rules), dtype=bool)
+def _with_distinct_list(index: BitIndex, findings: Findings) -> Findings:
+    rules, (tp, fp) = findings.rules, findings.counts[:2]
+    weakest = _weakest_log_p(index, rules)
     # Among thousands of conditions, some noise passes a fixed p and would pad a real group.
-    most_log_p = math.log(min(MOST_P, 0.1 / max(len(index), 1)))
+    earned = weakest < math.log(min(MOST_P, 0.1 / max(len(index), 1)))
+    shared = index.shared_positives(rules)
+    overlapping = _overlapping(index, rules, shared, tp, fp)
+    # A filler drawn from a confirmed group would borrow its verdict, whatever noise it adds.
+    confirmed = findings.log_p_adjusted < math.log(LEVEL)
+    overlapping |= confirmed[:, None] & ~earned & (shared >= MOST_OVERLAP * tp)
+    return replace(
+        findings,
+        earned=earned,
+        overlapping=np.packbits(overlapping, axis=1),
+        looser=tuple(weakest < math.log(p) for p in LOOSER_P),
+    )
+
+
+def _weakest_log_p(index: BitIndex, rules: Ints) -> Floats:
+    """Test each condition among the units that meet the others and have a value for it.
+
+    One that removes too few counts as p = 1. A rule is tested no further once it fails every limit.
+    """
+    weakest = np.full(len(rules), -np.inf)
     for place in range(rules.shape[1]):
-        tested = np.flatnonzero(earned & (rules[:, place] >= 0))
+        tested = np.flatnonzero((weakest < math.log(max(LOOSER_P))) & (rules[:, place] >= 0))
         lot = rules[tested]
         counts, log_p = index.compare(lot, np.c_[without(lot, place), index.known[lot[:, place]]])
         size, among = counts[:2].sum(axis=0), counts[2:].sum(axis=0)
-        earned[tested] = ((among - size) / among >= LEAST_REMOVED) & (log_p < most_log_p)
-    return earned
+        log_p = np.where((among - size) / among >= LEAST_REMOVED, log_p, 0.0)
+        weakest[tested] = np.maximum(weakest[tested], log_p)
+    return weakest
 
 
-def _overlapping(index: BitIndex, rules: Ints, tp: Ints, fp: Ints) -> Mask:
+def _overlapping(index: BitIndex, rules: Ints, shared: Ints, tp: Ints, fp: Ints) -> Mask:
     """Entry (a, b) says that rule b adds nothing to a list that has rule a."""
-    shared = index.shared_positives(rules)
     overlapping: Mask = shared >= MOST_OVERLAP * (tp[:, None] + tp - shared)
     # `x > 25` is a small part of `x > 20`, yet it is the same finding at another cut-off.
     families = np.sort(np.append(index.family, -1)[rules], axis=1)

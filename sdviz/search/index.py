@@ -8,7 +8,7 @@ import numpy as np
 from sdviz.core.arrays import Bits, Floats, Ints, Mask
 from sdviz.core.cohort import Cohort
 from sdviz.core.condition import Condition
-from sdviz.core.significance import Tally, log_p
+from sdviz.core.significance import Tally, log_p, sparse_log_p
 from sdviz.search.counting import LANES, Layout, count_by_band, count_pairs, count_rules, pack_rules
 from sdviz.search.settings import Settings
 from sdviz.search.space import ColumnSpace
@@ -113,14 +113,15 @@ class BitIndex:
     def compare(self, rules: Ints, among: Ints) -> tuple[Ints, Floats]:
         """Each rule within the units that meet `among`: rows of TP, FP, Pos and Neg, and log p.
 
-        The strata are those of `Cohort.strata_for`.
+        The strata and the test are those of `Cohort.strata_for` and `Cohort.log_p`.
         """
         counts, logs = np.empty((4, len(rules)), np.int64), np.empty(len(rules))
         patchy = self.patchy[rules].any(axis=1) | (self.start_known is not None)
-        for which, count in ((~patchy, self._by_size), (patchy, self._by_known_rows)):
+        ways = (~patchy, self._by_size, log_p), (patchy, self._by_known_rows, sparse_log_p)
+        for which, count, test in ways:
             if which.any():
                 tally = count(rules[which], among[which])
-                counts[:, which], logs[which] = [part.sum(axis=1) for part in tally], log_p(tally)
+                counts[:, which], logs[which] = [part.sum(axis=1) for part in tally], test(tally)
         return counts, logs
 
     def _by_known_rows(self, rules: Ints, among: Ints) -> Tally:

@@ -61,7 +61,8 @@ def search_within(index: BitIndex, start: Rule, settings: Settings) -> Findings:
     kept = beam.kept._replace(rules=_plainest(index, nominal, index.simplified(beam.kept.rules)))
     found = Counted.join([root.take(np.flatnonzero(root.tp >= min_tp)), kept])
     findings = collect(starting_from(index, start), found, False, distinct)
-    findings = replace(findings, start=start.conditions)
+    # Every rule here is a part of the group, so a filler would borrow the group's verdict.
+    findings = replace(findings, start=start.conditions, looser=())
 
     # The index sees only the group, and a rule is tested against everyone.
     groups = [assess(cohort, findings.rule(i), measure, depth) for i in range(len(findings.rules))]

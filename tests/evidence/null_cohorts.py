@@ -73,7 +73,10 @@ def plan_for(cohort, settings):
 
 
 def any_rule_significant(cohort, settings, shuffles):
-    """By the permutation p and by the adjusted p, of all the rules searched, listed or not."""
+    """By the permutation p and by the adjusted p, of all the rules searched, listed or not.
+
+    For bags with gaps the second errs towards yes: an exact test can still raise the adjusted p.
+    """
     # Dealt in this order, the outcome is the real one.
     real = np.argsort(~cohort.positive)[None].astype(np.int32)
     best = list(enumerate(best_log_p(plan_for(cohort, settings), real, Progress())[0][:, 0], 1))

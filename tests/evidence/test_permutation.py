@@ -53,7 +53,6 @@ def null_cohort(name, seed, patients):
 def brute_force(table, cohort, settings, orders):
     """For every rule: its length, and its (FP, TP, log p) in each order, by SciPy."""
     units = np.arange(len(table)) if cohort.bags is None else cohort.bags
-    strata = np.array(cohort.strata, dtype=int)
     masks = [(name, m) for name in cohort.analysable for m in every_condition(table, [name])]
     dealt = {}
     for length in range(1, settings.depth + 1):
@@ -64,34 +63,54 @@ def brute_force(table, cohort, settings, orders):
                 rows = np.bincount(units, ~gaps.any(axis=1))
                 known = rows >= cohort.min_instances
                 band = np.round(4 * np.log2(rows.clip(1)))
-                cell = np.where(known, cohort.stratum * 100 + band, -1)
+                stratum, cell = cohort.stratum, cohort.stratum * 100 + band
+                patchy = (gaps.groupby(units).nunique() > 1).any(axis=None)
+                if patchy:
+                    stratum = cell = np.round(5 * np.log2(rows.clip(1)))
+                cell = np.where(known, cell, -1)
+                strata = (stratum == np.arange(40)[:, None]).astype(int)
+                by_fisher = not patchy and not stratum.any()
                 ill = np.zeros(orders.shape, int)
                 for each in set(cell) - {-1}:
                     for shuffled, order in zip(ill, orders, strict=True):
                         count = cohort.positive[cell == each].sum()
                         shuffled[order[cell[order] == each][:count]] = 1
-                dealt[names] = ill, strata @ known, strata @ (known & cohort.positive)
-            ill, total, pos = dealt[names]
+                margins = strata @ known, strata @ (known & cohort.positive)
+                dealt[names] = ill, by_fisher, strata, *margins
+            ill, by_fisher, strata, total, pos = dealt[names]
             covered = np.bincount(units, np.all([m for _, m in rule], 0)) >= cohort.min_instances
             tp, size = ill @ covered, strata @ covered
-            yield length, size.sum() - tp, tp, total, pos, size
+            yield length, size.sum() - tp, tp, by_fisher, total, pos, size
 
 
-def log_ps(tp, total, pos, size):
-    if len(total[0]) == 1:
-        return np.log(stats.hypergeom.sf(tp - 1, total.clip(1), pos, size))
+def log_ps(tp, by_fisher, total, pos, size):
+    margins = (part[by_fisher, :1] for part in (total.clip(1), pos, size))
+    fisher = stats.hypergeom.sf(tp[by_fisher] - 1, *margins)
     rate = pos / total.clip(1)
     variance = (size * rate * (1 - rate) * (total - size) / (total - 1).clip(1)).sum(1)[:, None]
     z = (tp - (size * rate).sum(1)[:, None] - 0.5) / np.sqrt(variance.clip(1e-12))
-    return np.where(variance > 0, stats.norm.logsf(z), 0)
+    logs = np.where(variance > 0, stats.norm.logsf(z), 0)
+    logs[by_fisher] = np.log(fisher)
+    return logs
+
+
+def equal_bags(seed):
+    """Rules on columns with gaps are tested in strata here, and the others in one table."""
+    table = small_bags(seed)
+    table = table[: len(table) // 3 * 3].assign(bag=lambda rows: rows.index // 3)
+    return table.assign(y=table.bag % 2, whole=table.index % 5)
 
 
 @pytest.mark.parametrize(
-    ("seed", "least", "depth"),
-    [(0, 0, 2), (1, 0, 3), (2, 0, 2), (3, 0, 2), (5, 0, 3), (1, 1, 2), (2, 1, 3), (3, 2, 2)],
+    ("make", "seed", "least", "depth"),
+    [
+        *((small_table, seed, 0, depth) for seed, depth in {0: 2, 1: 3, 2: 2, 3: 2, 5: 3}.items()),
+        *((small_bags, *case) for case in [(1, 1, 2), (2, 1, 3), (3, 2, 2)]),
+        (equal_bags, 1, 1, 2),
+    ],
 )
-def test_each_shuffles_best_and_the_region_are_those_of_brute_force(seed, least, depth):
-    table = small_bags(seed) if least else small_table(seed)
+def test_each_shuffles_best_and_the_region_are_those_of_brute_force(make, seed, least, depth):
+    table = make(seed)
     cohort = cohort_of(table, "y", 1, {"bag": "bag", "min_instances": least} if least else {})
     settings = Settings(depth=depth, min_tp=1 + seed % 3, seed=seed)
     chance = shuffle_test(cohort, settings, 40)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -48,6 +49,29 @@ def test_when_nothing_passes_the_best_few_are_listed_and_it_says_so():
     assert 1 <= len(found) <= 5
     assert "could be chance" in found.notices[0]
     assert "best few" in found.notices[1]
+
+
+def test_a_short_list_is_filled_out_in_order_of_quality_and_says_where():
+    musk = sdviz.example("musk")
+    found = sdviz.mine(musk, "class", "musk")
+    qualities = [group.quality for group in found]
+    assert len(found) == 5
+    assert qualities == sorted(qualities, reverse=True)
+    assert qualities[0] > 7
+    assert found.notices[-1].endswith("by chance in rows 1, 2, 3, 4.")
+    findings, measure = found.origin.findings, found.origin.measure
+    assert findings.ranked(measure, 2) == list(found[:2])
+    assert replace(findings, looser=()).ranked(measure, 20) == [found[4]]
+
+
+@pytest.mark.parametrize("seed", range(100, 106))
+def test_no_filler_borrows_the_verdict_of_a_real_group(seed):
+    table, (members, *_) = planted_cohort(seed, 500)
+    table["ill"] = np.random.default_rng(seed).random(500) < np.where(members, 0.75, 0.08)
+    found = sdviz.mine(table, "ill", True)
+    assert set(found[0].rule.columns) == {"age", "smoker"}
+    places = found.origin.findings.fillers(found.origin.measure, 20)
+    assert not any(found[place - 1].confirmed for place in places)
 
 
 def test_slices_of_a_listed_group_that_are_hardly_richer_are_not_listed():

@@ -61,9 +61,6 @@ class ScoreRun:
     totals: Floats
     fired: dict[int, Mask]
 
-    def __repr__(self) -> str:
-        return "\n".join([f"{self.diagnosis}: {self.performance}", *self.notices])
-
 
 def run_score(cohort: Cohort, score: Score, diagnosis: str | None = None) -> ScoreRun:
     """Run the rules of one diagnosis: by default, the one that names the cohort's positives.

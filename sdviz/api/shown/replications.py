@@ -34,11 +34,8 @@ class Validated:
 
     def lines(self) -> tuple[_Line, _Line]:
         group, again = self.subgroup, self.held_out
-        test, log_p = "adjusted", group.log_p_adjusted
-        if group.p_permutation is not None:
-            test, log_p = "permutation", math.log(group.p_permutation)
         return (
-            _Line("discovery", self.discovery, test, log_p, group.verdict),
+            _Line("discovery", self.discovery, *group.deciding_test, group.verdict),
             _Line("hold-out", again.found, "corrected", again.log_p, again.verdict),
         )
 
