@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 import sdviz
-from benchmarks.expert import patients
+from benchmarks.tables import patients
 from sdviz.api.arguments import cohort_of
 from sdviz.core.significance import LEVEL
 from sdviz.evidence.permutation import SHUFFLES, shuffle_test

@@ -25,9 +25,9 @@ SHAPES = pytest.mark.parametrize("shape", [visits, equal_visits])
 LEAST = pytest.mark.parametrize("least", [1, 2])
 
 
-def measured_unevenly(shape, seed=0, least=1, effect=0.0):
+def measured_unevenly(shape, seed=0, least=1, effect=0.0, if_well=0.4):
     rng = np.random.default_rng(seed)
-    table = with_gaps(rng, shape(rng, 200), 0.9, 0.4)
+    table = with_gaps(rng, shape(rng, 200), 0.9, if_well)
     table[["lab0", "lab1"]] += effect * table[["y"]].to_numpy()
     return table, cohort_of(table, "y", True, {"bag": "bag", "min_instances": least})
 
@@ -55,7 +55,7 @@ def expected_p(tables):
 @SHAPES
 @LEAST
 def test_the_figures_are_those_of_statsmodels_and_scipy(shape, least):
-    table, cohort = measured_unevenly(shape, least=least, effect=1.2)
+    table, cohort = measured_unevenly(shape, least=least, effect=0.8, if_well=0.7)
     rule, both = rule_of(cohort, "lab0 > 1.5 AND lab1 > 0"), ["lab0", "lab1"]
     met = (table.lab0 > 1.5) & (table.lab1 > 0)
     tables, found = tables_by_pandas(table, both, met, True, least), estimates(cohort, rule)
