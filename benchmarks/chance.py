@@ -68,12 +68,16 @@ def _timed(name: str, cohort, settings: Settings) -> None:
 def times() -> None:
     print(f"{SHUFFLES:,} shuffles")
     _timed("heart", cohort_of(sdviz.example("heart"), "diagnosis", "CHD", {}), Settings())
-    _timed("10,000 x 30, depth 2", cohort_of(patients(10_000), "ill", "ill", {}), Settings(depth=2))
+    _timed(
+        "10,000 x 30, depth 2", cohort_of(patients(10_000), "outcome", "ill", {}), Settings(depth=2)
+    )
 
 
 def large() -> None:
     _timed(
-        "1,000,000 x 30, depth 1", cohort_of(patients(10**6), "ill", "ill", {}), Settings(depth=1)
+        "1,000,000 x 30, depth 1",
+        cohort_of(patients(10**6), "outcome", "ill", {}),
+        Settings(depth=1),
     )
 
 

@@ -47,15 +47,15 @@ def exact_p(tables):
 
 
 def expected_p(tables):
-    other = StratifiedTable(tables)
-    assert other.oddsratio_pooled > 1
-    return max(stats.chi2.sf(other.test_null_odds(True).statistic, 1) / 2, exact_p(tables))
+    exact = exact_p(tables)
+    assert exact < 0.5, "half the two-sided p is the one-sided p only where positives are in excess"
+    return max(stats.chi2.sf(StratifiedTable(tables).test_null_odds(True).statistic, 1) / 2, exact)
 
 
 @SHAPES
 @LEAST
 def test_the_figures_are_those_of_statsmodels_and_scipy(shape, least):
-    table, cohort = measured_unevenly(shape, least=least, effect=0.8, if_well=0.7)
+    table, cohort = measured_unevenly(shape, least=least, effect=0.8, if_well=0.8)
     rule, both = rule_of(cohort, "lab0 > 1.5 AND lab1 > 0"), ["lab0", "lab1"]
     met = (table.lab0 > 1.5) & (table.lab1 > 0)
     tables, found = tables_by_pandas(table, both, met, True, least), estimates(cohort, rule)
