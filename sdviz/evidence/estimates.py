@@ -10,7 +10,6 @@ from sdviz.core import formats
 from sdviz.core.arrays import Ints
 from sdviz.core.cohort import Census, Cohort
 from sdviz.core.rule import Rule
-from sdviz.core.significance import log_p
 from sdviz.evidence import intervals
 from sdviz.evidence.intervals import Estimate
 from sdviz.evidence.strata import Strata, stratify
@@ -114,10 +113,10 @@ def estimates(
 ) -> Estimates:
     """Risks need `is_cohort`: in a case-control sample, the sampling decides them.
 
-    Where bags differ in size there is always an adjusted odds ratio, which allows for that too.
+    Where bags differ in size or in known rows, an adjusted odds ratio always allows for that.
     """
     cohort.require_analysable(rule.columns, rule)
-    strata = stratify(cohort, adjust_for)
+    strata = stratify(cohort, adjust_for, rule)
     census, tally = cohort.census, cohort.tally(rule)
     tp, fp, pos, neg = (int(counts.sum()) for counts in tally)
     fn, tn = pos - tp, neg - fp
@@ -134,7 +133,7 @@ def estimates(
         tn,
         unassessed_positives=census.positives - pos,
         unassessed_negatives=census.negatives - neg,
-        log_p=float(log_p(tally)[0]),
+        log_p=float(cohort.log_p(tally, rule.columns)[0]),
         is_cohort=is_cohort,
         adjusted_for=strata.titles if strata else (),
         notes=tuple(notes),
@@ -215,7 +214,12 @@ def _strata_notes(
     census = cohort.census
     units = census.counted.lower()
     yield f"The adjusted odds ratio compares {units} alike in {' and '.join(strata.phrases)}."
-    if cohort.stratum.any():
+    if cohort.patchy:
+        yield (
+            "A bag that was measured more often meets a rule more easily. Only the adjusted ratio "
+            "allows for that."
+        )
+    elif cohort.is_stratified:
         yield "A larger bag meets any rule more easily. Only the adjusted ratio allows for that."
     if used := [column.title for column in strata.columns if column.name in rule.columns]:
         yield (
