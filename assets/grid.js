@@ -73,13 +73,22 @@ window.dashAgGridComponentFunctions = {
   },
 };
 
-window.dashAgGridFunctions = {
-  sendRow({ event, data }, store) {
-    if (event.type === "keydown") {
-      if (event.key !== " " && event.key !== "Enter") return;
+// A chosen row goes to its grid's store. The grid never sees the click: it would first report it
+// to Dash in several ways that nothing here uses, and that takes a tenth of the time to a repaint.
+for (const type of ["click", "keydown"]) {
+  document.addEventListener(
+    type,
+    (event) => {
+      const row = event.target.closest?.(".choosable .ag-row");
+      if (!row || (type === "keydown" && event.key !== " " && event.key !== "Enter")) return;
+      event.stopPropagation();
       event.preventDefault();
-    }
-    // The time makes a second click on the same row a change.
-    window.dash_clientside.set_props(store, { data: { id: data.id, at: Date.now() } });
-  },
-};
+      const grid = window.dash_ag_grid.getApi(row.closest(".choosable").id);
+      const { id } = grid.getDisplayedRowAtIndex(Number(row.getAttribute("row-index"))).data;
+      // The time makes a second click on the same row a change.
+      const data = { id, at: Date.now() };
+      window.dash_clientside.set_props(grid.getGridOption("context").store, { data });
+    },
+    true,
+  );
+}

@@ -1,7 +1,9 @@
 """How two sides of a cohort, and the groups within them, spread over one attribute."""
 
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +12,9 @@ from sdviz.core import formats
 from sdviz.core.arrays import Floats, Ints, Mask, Values
 from sdviz.core.bags import commonest, summary_word
 from sdviz.core.cohort import Cohort, count_codes
+from sdviz.core.compiled import kernel
 from sdviz.core.condition import Condition
+from sdviz.core.memo import Memo
 from sdviz.core.parsing import analysable_column, read_value
 from sdviz.core.question import class_name
 from sdviz.core.rule import Rule
@@ -18,6 +22,7 @@ from sdviz.errors import SdvizError
 from sdviz.tables.schema import Column
 
 MOST_LEVELS = 15
+_REMEMBERED_GROUPS = 32
 
 
 @dataclass(frozen=True)
@@ -97,62 +102,76 @@ def distribution(
     A bag is counted at the `max`, `min` or `mean` of its known numbers, or at its commonest level.
     """
     column, word = analysable_column(cohort.schema, attribute), summary_word(summary)
-    spread = spread_of(
-        cohort, column, cohort.unit_values(column.name, summary), rules, width, split
-    )
+
+    def place() -> _Placed:
+        return _Placed(cohort, column, cohort.unit_values(column.name, summary), width, split)
+
+    placed: _Placed = cohort.worked_out.get((_Placed, column.name, summary, width, split), place)
+    spread = placed.of(rules)
     if cohort.bags is None:
         return spread
     return replace(spread, summary=word if column.kind == "numeric" else "commonest")
 
 
-def spread_of(
-    cohort: Cohort,
-    column: Column,
-    values: Values,
-    rules: Sequence[Rule] = (),
-    width: float | None = None,
-    split: Split | None = None,
-) -> Distribution:
+def spread_of(cohort: Cohort, column: Column, values: Values, width: float | None) -> Distribution:
     """The distribution of any value that each unit has."""
-    bins = None
-    if column.kind == "numeric":
-        span = Span.of(values)
-        bins = Bins(
-            span, width if width is not None and width in span.widths else span.default_width
+    return _Placed(cohort, column, values, width, None).of(())
+
+
+class _Placed:
+    """Each unit in its bin and on its side, so that one more group costs one quick pass."""
+
+    def __init__(
+        self,
+        cohort: Cohort,
+        column: Column,
+        values: Values,
+        width: float | None,
+        split: Split | None,
+    ) -> None:
+        # A proxy, or the cohort and what it remembers would keep each other in memory.
+        self._cohort: Cohort = weakref.proxy(cohort)
+        self._column, self._bins = column, None
+        if column.kind == "numeric":
+            span = Span.of(values)
+            self._bins = Bins(span, width if width and width in span.widths else span.default_width)
+            self._labels, places = self._bins.labels, self._bins.place(values)
+        else:
+            self._labels, places = _levels(column, values)
+        (above_name, above), (below_name, below) = _sides(cohort, split)
+        self._names = above_name, below_name
+        self._split_by = cohort.schema.column(split.column).title if split else ""
+        # Slot 0 takes the missing, and the sides lie one after the other: above, below, neither.
+        self._size = len(self._labels) + 1
+        self._slots = (below.view(np.uint8) + np.uint8(2) * ~(above | below)) * np.int32(self._size)
+        self._slots += places
+        self._slots += 1
+        self._counted: Memo[Ints] = Memo(_REMEMBERED_GROUPS)
+
+    def of(self, rules: Sequence[Rule]) -> Distribution:
+        everyone, *groups = (
+            self._counted.get(rule, partial(self._count, rule)) for rule in (Rule(()), *rules)
         )
-        labels, places = bins.labels, bins.place(values)
-    else:
-        labels, places = _levels(column, values)
+        above, below = (
+            Side(name, everyone[i, 1:], tuple(g[i, 1:] for g in groups), int(everyone[i, 0]))
+            for i, name in enumerate(self._names)
+        )
+        unit = self._cohort.census.unit
+        return Distribution(
+            self._column, self._bins, self._labels, above, below, unit, "", self._split_by
+        )
 
-    # One count serves both sides: slot 0 takes the missing, and sides lie one after the other.
-    (above_name, above), (below_name, below) = _sides(cohort, split)
-    size = len(labels) + 1
-    side = below.view(np.uint8) + np.uint8(2) * ~(above | below)
-    slots = side * np.int32(size)
-    slots += places
-    slots += 1
-    counts = _counts(slots, 3 * size, [cohort.cover(rule) for rule in rules])
-    everyone, *groups = counts.reshape(-1, 3, size)
-    sides = [
-        Side(name, everyone[i, 1:], tuple(group[i, 1:] for group in groups), int(everyone[i, 0]))
-        for i, name in enumerate((above_name, below_name))
-    ]
-    split_by = cohort.schema.column(split.column).title if split else ""
-    return Distribution(column, bins, labels, sides[0], sides[1], cohort.census.unit, "", split_by)
+    def _count(self, rule: Rule) -> Ints:
+        units = self._cohort.cover(rule) if rule.conditions else np.ones(len(self._slots), bool)
+        return _count_slots(self._slots, units, 3 * self._size).reshape(3, -1)
 
 
-def _counts(slots: Ints, size: int, covers: list[Mask]) -> Ints:
-    """The units in each slot: all of them in the first row, and then those in each cover.
-
-    Each unit gets a bit for each of eight covers, so that one pass counts them all.
-    """
-    lot = covers[:8]
-    cells = np.left_shift(slots, len(lot), dtype=np.int64)
-    cells += sum((cover * np.uint8(1 << i) for i, cover in enumerate(lot)), np.uint8(0))
-    patterns = np.bincount(cells, minlength=size << len(lot)).reshape(size, -1)
-    in_cover = np.arange(patterns.shape[1]) >> np.arange(len(lot))[:, None] & 1
-    rest = _counts(slots, size, covers[8:])[1:] if covers[8:] else ()
-    return np.vstack([patterns.sum(axis=1), in_cover @ patterns.T, *rest])
+@kernel
+def _count_slots(slots: Ints, units: Mask, size: int) -> Ints:
+    counts = np.zeros(size, np.int64)
+    for i in range(len(slots)):
+        counts[np.uint64(slots[i])] += units[i]
+    return counts
 
 
 def _levels(column: Column, codes: Values) -> tuple[tuple[str, ...], Ints]:
@@ -162,7 +181,7 @@ def _levels(column: Column, codes: Values) -> tuple[tuple[str, ...], Ints]:
     rest = len(shown) - MOST_LEVELS if len(shown) > MOST_LEVELS + 1 and not column.ordered else 0
     if rest:
         shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS])
-    places = np.append(np.full(len(counts), len(shown)), -1)
+    places = np.append(np.full(len(counts), len(shown)), -1).astype(np.int32)
     places[shown] = np.arange(len(shown))
     labels = [column.levels[code] for code in shown] + [f"{rest:,} others"] * bool(rest)
     return tuple(labels), places.astype(np.int32).take(codes)

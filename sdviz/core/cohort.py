@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -143,6 +144,11 @@ class Cohort:
     def _tested(self) -> Memo[Values]:
         # Not a field, so that `replace` never hands it to a cohort of other rows.
         return Memo(_REMEMBERED_TESTS)
+
+    @cached_property
+    def worked_out(self) -> Memo[Any]:
+        """For an analysis to keep its last few steps that have a value for every unit."""
+        return Memo(4)
 
     def require_analysable(self, columns: tuple[str, ...], text: object) -> None:
         """Refuse a rule that looks at the outcome or at the bag's name."""

@@ -1,5 +1,6 @@
 """Starting the server, and printing the link to it."""
 
+import gc
 import logging
 import socket
 import threading
@@ -87,6 +88,8 @@ def _run(
     threading.Thread(target=lambda: mine(example(), "diagnosis", "CHD"), daemon=True).start()
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    # Or each full collection would walk all that has been imported, and stall a request.
+    gc.freeze()
     server.run()
 
 

@@ -20,6 +20,7 @@ from sdviz.tables.schema import Schema
 
 # The share of the negatives that the left part spans.
 LEFT_PART = 0.25
+_MOST_MARKERS = 20
 
 _IN_THE_CORNER = {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.04, "bgcolor": "#ffffffcc"}
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexagon", "star")
@@ -154,7 +155,8 @@ def _hull_traces(space: Space, hulls: Hulls) -> list[Trace]:
     return [
         _points(space, hull)
         | {
-            "mode": "lines+markers",
+            # Many markers would only thicken the line, and slow every redraw.
+            "mode": "lines+markers" if len(hull) <= _MOST_MARKERS else "lines",
             "name": subscripted(name),
             "legendgroup": name,
             "line": line,

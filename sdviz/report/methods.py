@@ -71,6 +71,11 @@ def _statistics(applied: AppliedStudy) -> Iterator[str]:
             "Robins-Breslow-Greenland intervals, or exact ones where those do not exist."
         )
     test = "Mantel-Haenszel test over bag sizes" if len(cohort.strata) > 1 else "Fisher test"
+    if cohort.patchy:
+        test = (
+            "Mantel-Haenszel test among bags with a like number of rows in which the rule's "
+            "columns were known (or the exact conditional test, where that gave a larger p)"
+        )
     yield (
         f"The adjusted p is that of a one-sided {test}, with a Bonferroni correction for every "
         f"rule of up to {applied.study.settings.depth} conditions that could be written from "

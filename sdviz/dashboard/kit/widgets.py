@@ -120,12 +120,9 @@ def grid(
 ) -> Component:
     """A table whose cells are always text. A click or Space puts a row's `id` into the store."""
     if store:
-        send = [f"sendRow(params, '{store}')"]
-        more |= {
-            "getRowId": "params.data.id",
-            "eventListeners": {"rowClicked": send, "cellKeyDown": send},
-        }
+        more["getRowId"] = "params.data.id"
     settings = {
+        "context": {"store": store},
         "rowHeight": 28,
         "headerHeight": 36,
         "animateRows": False,

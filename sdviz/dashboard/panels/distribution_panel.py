@@ -4,7 +4,6 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from sdviz.analysis.bag_sizes import bag_sizes
-from sdviz.analysis.bins import Span
 from sdviz.analysis.distribution import Split, distribution
 from sdviz.core.bags import SUMMARIES
 from sdviz.core.rule import value_text
@@ -137,9 +136,11 @@ def _draw(
 
 def _widths(view: View, attribute: str, summary: str, chosen: str) -> tuple[object, ...]:
     column = view.schema.by_name.get(attribute)
-    if column is None or column.kind != "numeric":
+    numeric = column and column.kind == "numeric"
+    bins = distribution(view.cohort, attribute, summary=summary).bins if numeric else None
+    if column is None or bins is None:
         return options({_AUTOMATIC: "auto"}), _AUTOMATIC, True
-    widths = Span.of(view.cohort.unit_values(attribute, summary)).widths
+    widths = bins.span.widths
     # A width names its attribute, so that it is never applied to the next one.
     labels = {f"{w} {attribute}": f"{value_text(w)} {column.unit}".strip() for w in widths}
     return options({_AUTOMATIC: "auto"} | labels), chosen if chosen in labels else _AUTOMATIC, False

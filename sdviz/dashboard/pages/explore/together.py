@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from dash import Dash, Input, State, html, set_props
 from dash.development.base_component import Component
 
@@ -60,9 +61,9 @@ def register(app: Dash, workspace: Workspace) -> None:
             set_props("before-suggestion", {"data": replaced})
 
 
-def _together(view: View) -> tuple[str, list[Component]]:
+def _together(view: View) -> list[Component]:
     if not view.picked:
-        return "Overlap", [html.P("Tick groups to see what they find together.")]
+        return [html.P("Tick groups to see what they find together.")]
     names = [group.pick.name for group in view.picked]
     union = coverage(view.cohort, [group.subgroup.rule for group in view.picked])
     positive, negative = view.census.positive_name, view.census.negative_name
@@ -76,8 +77,7 @@ def _together(view: View) -> tuple[str, list[Component]]:
         + ["–" if i == j else f"{n:,}" for j, n in enumerate(shared)]
         for i, (name, shared) in enumerate(zip(names, union.shared_tp, strict=True))
     ]
-    parts = [html.P(sentence), table(header + [f"Finds with {name}" for name in names], rows)]
-    return f"Picks miss {union.missed:,}", parts
+    return [html.P(sentence), table(header + [f"Finds with {name}" for name in names], rows)]
 
 
 def _can_undo(study: Study, before: Json | None) -> bool:
@@ -86,10 +86,14 @@ def _can_undo(study: Study, before: Json | None) -> bool:
 
 def _draw(view: View, before: Json | None, opened: int | None) -> tuple[object, ...]:
     """Each cell slows every redraw a little, so the table waits until it is first asked for."""
-    summary, details = _together(view)
+    found = np.zeros(len(view.cohort.positive), dtype=bool)
+    for group in view.picked:
+        found |= view.cohort.cover(group.subgroup.rule)
+    missed = view.census.positives - view.cohort.count(found)[0]
+    summary = f"Picks miss {missed:,}" if view.picked else "Overlap"
     return (
         summary,
-        details if opened else [],
+        _together(view) if opened else [],
         "Undo the suggestion" if _can_undo(view.study, before) else "Suggest a set",
     )
 
