@@ -6,6 +6,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import Explorer, launch, serving
 
+DESKTOP = (1440, 900)
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -28,7 +30,7 @@ def visit(browser):
     """Opens a link in a new profile. Any console error or outside request fails the test."""
     opened = []
 
-    def open_link(link, size=(1440, 900)):
+    def open_link(link, size=DESKTOP):
         opened.append(Explorer(browser, link, size))
         return opened[-1]
 
@@ -39,6 +41,18 @@ def visit(browser):
     assert faults == []
 
 
+@pytest.fixture(scope="session")
+def tab(browser, heart_link):
+    return Explorer(browser, heart_link, DESKTOP).ready()
+
+
 @pytest.fixture
-def explorer(visit, heart_link):
-    return visit(heart_link).ready()
+def screen():
+    return DESKTOP
+
+
+@pytest.fixture
+def explorer(tab, screen):
+    """A new visitor in one long-lived tab, which loads the page in half the time of a new one."""
+    yield tab.afresh(screen).ready()
+    assert tab.faults == []

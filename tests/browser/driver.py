@@ -49,6 +49,18 @@ class Explorer:
             if address.netloc != own:
                 self.faults.append(f"outside request: {request.url}")
 
+    def afresh(self, size):
+        """Load the page again with no cookie and nothing stored."""
+        page = self.page
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.context.clear_cookies()
+        page.evaluate("addEventListener('pagehide', () => sessionStorage.clear())")
+        page.evaluate("history.replaceState(null, '', '/')")
+        page.reload(wait_until="commit")
+        self.faults.clear()
+        self.pending.clear()
+        return self
+
     def ready(self):
         self.page.wait_for_selector("#hull-progress.done", state="attached")
         self.page.wait_for_selector("#distribution .main-svg", state="attached")

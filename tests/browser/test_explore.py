@@ -205,7 +205,8 @@ def test_a_search_of_hours_offers_smaller_settings(explorer):
     assert explorer.study()["settings"]["cuts"] != "all"
 
 
-def test_a_cancel_holds_when_answers_come_slower_than_the_polls(explorer):
+def test_a_cancel_holds_when_answers_come_slower_than_the_polls(visit, heart_link):
+    explorer = visit(heart_link).ready()
     page = explorer.click("text=More settings").choose("method", "Exhaustive top k").page
     explorer.choose("min_tp", "1").choose("cuts", "all").choose("depth", "6", jobs=False)
     network = page.context.new_cdp_session(page)

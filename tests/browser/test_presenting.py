@@ -8,8 +8,8 @@ PROJECTOR = (1280, 720)
 
 
 @pytest.fixture
-def explorer(visit, heart_link):
-    return visit(heart_link, PROJECTOR).ready()
+def screen():
+    return PROJECTOR
 
 
 def serious_findings(explorer):

@@ -27,7 +27,8 @@ _APPLY = """answer => {
   if (answer.after !== getLayout("drawn").props.data.number)
     return set_props("redraw-again", { data: Date.now() });
   set_props("drawn", { data: { number: answer.after + 1, hashes: answer.hashes } });
-  for (const [id, props] of Object.entries(answer.changes)) if (getLayout(id)) set_props(id, props);
+  const present = id => { try { return getLayout(id); } catch { return false; } };
+  for (const [id, props] of Object.entries(answer.changes)) if (present(id)) set_props(id, props);
 }"""
 
 
