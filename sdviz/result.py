@@ -78,11 +78,7 @@ class Result(Tabular):
     def to_dict(self) -> dict[str, object]:
         """What `--json` prints."""
         return {
-            "positives": self.census.positives,
-            "negatives": self.census.negatives,
-            "excluded": self.census.excluded,
-            "outside": self.census.outside,
-            "unit": self.census.unit,
+            **self.census.to_dict(),
             "exact": self.exact,
             "notices": list(self.notices),
             "subgroups": [subgroup.to_dict() for subgroup in self],

@@ -18,6 +18,10 @@ _LIKELY_NAMES = (
     *("survived", "died", "death", "dead", "disease", "result", "status"),
 )
 _LIKELY_POSITIVES = ("1", "yes", "true", "pos", "positive")
+_LIKELY_NEGATIVES = (
+    *("0", "no", "false", "neg", "negative", "none", "absent"),
+    *("healthy", "well", "normal", "control", "benign", "alive"),
+)
 
 
 def class_columns(table: Table) -> Classes:
@@ -50,14 +54,18 @@ def likely_question(table: Table, classes: Classes) -> Question:
 
 
 def question_about(table: Table, classes: Classes, name: str) -> Question:
-    """The class that reads as yes, else the rarest; for a measurement, the upper half."""
+    """The class that reads as yes, else the rarest that does not read as no.
+
+    For a measurement, it is the upper half.
+    """
     if name not in classes:
         return Question(str(Rule((Condition(name, ">", middle_value(table, name)),))))
     for value in classes[name]:
         if value.casefold() in _LIKELY_POSITIVES:
             return Question(name, value)
     counts = table.frame[name].value_counts().sort_index()
-    return Question(name, classes[name][int(counts[counts > 0].argmin())])
+    sizes = dict(zip(classes[name], counts[counts > 0], strict=True))
+    return Question(name, min(sizes, key=lambda c: (c.casefold() in _LIKELY_NEGATIVES, sizes[c])))
 
 
 def middle_value(table: Table, name: str) -> float:

@@ -36,11 +36,7 @@ class EstimatesTable(Tabular):
 
     def to_dict(self) -> dict[str, object]:
         return {
-            "positives": self.census.positives,
-            "negatives": self.census.negatives,
-            "excluded": self.census.excluded,
-            "outside": self.census.outside,
-            "unit": self.census.unit,
+            **self.census.to_dict(),
             "notices": list(self.notices),
             "subgroups": [{"rule": rule, **group.to_dict()} for rule, group in self._named()],
         }

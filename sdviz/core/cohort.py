@@ -45,6 +45,10 @@ class Census:
         """A heading for a number of units."""
         return "Bags" if self.unit == "bag" else "Patients"
 
+    def to_dict(self) -> dict[str, object]:
+        counts = ("positives", "negatives", "excluded", "outside", "unit")
+        return {name: getattr(self, name) for name in counts}
+
     def __str__(self) -> str:
         sides = ((self.positives, self.positive_name), (self.negatives, self.negative_name))
         text = ", ".join(formats.count_of(n, name) for n, name in sides)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from itertools import cycle
 from typing import TypeVar
 
 from distributed import Client, KilledWorker
@@ -61,7 +62,18 @@ class Cluster:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 data = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
-            futures = [client.submit(partial(_run, job, x), data, pure=False) for _, x in items]
+            # Dealt out at once. Were jobs queued, Dask would drop a worker's copy of the data
+            # between two of them, and send it again.
+            futures = [
+                client.submit(
+                    partial(_run, job, item),
+                    data,
+                    pure=False,
+                    workers=worker,
+                    allow_other_workers=True,
+                )
+                for (_, item), worker in zip(items, cycle(client.nthreads()))
+            ]
             results = []
             for (step, _), future in zip(items, futures, strict=True):
                 while True:

@@ -43,6 +43,8 @@ def test_a_cluster_gives_the_numbers_of_threads_even_if_a_worker_stops(heart):
         Client(cluster, set_as_default=False) as client,
     ):
         address = cluster.scheduler_address
+        # Or a worker that finishes early might fetch the data again, to take over a job.
+        cluster.sync(cluster.scheduler.extensions["stealing"].stop)
         keywords = {"depth": 2, "folds": 4}
         there = sdviz.crossval(heart, "diagnosis", scheduler=address, **keywords)
         assert there == sdviz.crossval(heart, "diagnosis", **keywords)
