@@ -85,9 +85,13 @@ for (const type of ["click", "keydown"]) {
       event.preventDefault();
       const grid = window.dash_ag_grid.getApi(row.closest(".choosable").id);
       const { id } = grid.getDisplayedRowAtIndex(Number(row.getAttribute("row-index"))).data;
-      // The time makes a second click on the same row a change.
-      const data = { id, at: Date.now() };
-      window.dash_clientside.set_props(grid.getGridOption("context").store, { data });
+      const { store } = grid.getGridOption("context");
+      // Each click waits for the one before it, whose result it builds on.
+      window.sdvizRowClicks = (window.sdvizRowClicks ?? Promise.resolve()).then(() => {
+        // The time makes a second click on the same row a change.
+        window.dash_clientside.set_props(store, { data: { id, at: Date.now() } });
+        return window.sdvizIdle();
+      });
     },
     true,
   );

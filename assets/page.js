@@ -57,20 +57,34 @@
     document.addEventListener(type, followEditor, true);
   }
 
+  // A double click means one click, except on the buttons that step through something.
+  const STEPPING = "[id$=-undo], [id$=-redo], #members-on, #members-back, #edit-up, #edit-down, #tour *";
+  window.addEventListener(
+    "click",
+    (event) => {
+      const once = event.target.closest("button.button, button.link, button.icon, .choosable .ag-row");
+      if (event.detail > 1 && once && !once.matches(STEPPING)) event.stopPropagation();
+    },
+    true,
+  );
+
   // A tap that also ends the typing in a box waits for that edit, or it would act on old values.
   const AFTER_EDITS =
-    "#save-study, .product button, #set-aside, #score-export, #members-download, .chip .icon, .score-rule .icon";
+    "nav a, #save-study, .product button, #set-aside, #score-export, #members-download, .chip .icon, .score-rule .icon";
   const busy = () => Boolean(document.querySelector("._dash-loading-callback"));
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  window.sdvizIdle = async () => {
+    let looks = 0;
+    do await new Promise((resolve) => setTimeout(resolve, 30));
+    while (busy() && ++looks < 100);
+  };
   document.addEventListener(
     "click",
     async (event) => {
       const button = event.target.closest(AFTER_EDITS);
-      if (!button || !event.isTrusted) return;
+      if (!button || !event.isTrusted || event.ctrlKey || event.metaKey) return;
       event.stopPropagation();
-      let looks = 0;
-      do await pause(30);
-      while (busy() && ++looks < 100);
+      event.preventDefault();
+      await window.sdvizIdle();
       document.getElementById(button.id)?.click();
       if (button.closest(".menu")) closePopovers();
     },

@@ -25,11 +25,14 @@ from sdviz.core.question import Question, bag_column
 from sdviz.errors import SdvizError
 from sdviz.evidence.estimates import estimates
 from sdviz.evidence.holdout import Split
-from sdviz.evidence.replication import in_known_bags, repeated_rows, replicate, without_explored
+from sdviz.evidence.replication import (
+    replicate,
+    unseen,
+)
 from sdviz.search.settings import Settings
 from sdviz.tables.frames import as_table
 from sdviz.tables.schema import Table
-from sdviz.tables.subset import subset, with_levels_of
+from sdviz.tables.subset import subset
 
 
 def set_aside(
@@ -85,9 +88,10 @@ def validate(
     if errors := asked.get("errors"):
         # A score excludes cases by their place in the explored table.
         again["errors"] = replace(errors, score=replace(errors.score, excluded=()))
+    used = [*columns, *(name for group in groups.values() for name in group.rule.columns)]
     try:
-        unseen, notices = _unseen(as_table(held_out), cohort)
-        held = cohort_of(with_levels_of(unseen, cohort.schema).frame, target, positive, again)
+        rest, notices = _unseen(as_table(held_out), cohort, used)
+        held = cohort_of(rest.frame, target, positive, again)
         replications = [
             replicate(held, rule_of(held, group), tried, is_cohort, columns)
             for group in groups.values()
@@ -103,24 +107,12 @@ def validate(
     )
 
 
-def _unseen(held: Table, cohort: Cohort) -> tuple[Table, list[str]]:
-    """Parts of one table share no index. In two files, only equal rows tell of one patient."""
-    explored, notices = cohort.table, []
-    if not len(held.frame):
-        raise SdvizError("It has no rows.")
-    known = None
-    if cohort.bag and held.schema.column(cohort.bag).name == cohort.bag:
-        known = in_known_bags(held, explored, cohort.bag)
-    seen = known
-    if held.frame.index.isin(explored.frame.index).any():
-        seen = repeated_rows(held, explored) | _is_part(held, explored)
-        if known is not None and (known & ~seen).any():
-            notices.append(
-                f"Some values of '{cohort.bag}' are in both tables, and are taken for different "
-                "patients. If they are the same, remove them from the hold-out."
-            )
-    held, left_out = without_explored(held, seen)
-    return held, [*left_out, *notices]
+def _unseen(held: Table, cohort: Cohort, used: list[str]) -> tuple[Table, list[str]]:
+    """Parts of one table share no index, and two files do."""
+    other_file = bool(held.frame.index.isin(cohort.table.frame.index).any())
+    if other_file and _is_part(held, cohort.table):
+        raise SdvizError("All its patients are also among those explored.")
+    return unseen(held, cohort, other_file, used)
 
 
 def _is_part(held: Table, explored: Table) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sdviz.applied.study import AppliedStudy
-from sdviz.applied.unsealing import groups_tried, held_cohort, opened_rules
+from sdviz.applied.unsealing import disclosures, groups_tried, held_cohort, opened_rules
 from sdviz.core import formats
 from sdviz.core.cohort import Census
 from sdviz.core.parsing import parse_rule
@@ -15,7 +15,7 @@ from sdviz.figures.theme import Picked
 from sdviz.tables.schema import Table
 
 DISCOVERY, HOLD_OUT = "Discovery", "Hold-out"
-_NO_CLEAN_TEST = "No clean test: it holds, but these rows had been explored"
+_NO_CLEAN_TEST = "No clean test: it holds, but these rows may have been explored"
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,15 @@ class Line:
 
 @dataclass(frozen=True)
 class Evidence:
-    """A group's hold-out line follows its discovery line. `held` counts the opened hold-out."""
+    """A group's hold-out line follows its discovery line. `held` counts the opened hold-out.
+
+    `warnings` concern the hold-out, and must be seen. `notes` explain the figures.
+    """
 
     lines: tuple[Line, ...]
     held: Census | None
     notes: tuple[str, ...]
+    warnings: tuple[str, ...]
 
     def headings(self, census: Census) -> list[str]:
         return max([list(line.found.cells(census)) for line in self.lines], key=len)
@@ -78,9 +82,10 @@ def evidence(applied: AppliedStudy, second: Table | None = None) -> Evidence:
     notes = [
         *_study_notes(applied),
         *merged_notes(names, [line.found for line in lines]),
-        *held_notes,
     ]
-    return Evidence(tuple(lines), held, tuple(notes))
+    if held and (tests := groups_tried(applied.study)) > 1:
+        notes.append(f"The hold-out's p is multiplied by {tests}, the groups tried there so far.")
+    return Evidence(tuple(lines), held, tuple(notes), (*disclosures(applied), *held_notes))
 
 
 def _discovery_line(group: Picked, found: Estimates) -> Line:
@@ -112,8 +117,6 @@ def _replications(
             found[pick.name] = replicate(held, rule, tests, study.plan.is_cohort, applied.adjusters)
         except SdvizError as error:
             notes.append(f"{pick.name} cannot be counted in the hold-out. {error}")
-    if tests > 1:
-        notes.append(f"The hold-out's p is multiplied by {tests}, the groups tried there so far.")
     return held.census, found, notes
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from sdviz.analysis.codes import LikelyCode, likely_codes
 from sdviz.analysis.factors import Factors, factors
 from sdviz.analysis.leaks import Leak, find_leaks
 from sdviz.analysis.outcomes import Classes, class_columns
@@ -22,6 +23,7 @@ from sdviz.core.subgroup import Subgroup, assess
 from sdviz.errors import SdvizError
 from sdviz.evidence.estimates import Estimates, estimates
 from sdviz.evidence.holdout import Split
+from sdviz.evidence.permutation import why_untestable
 from sdviz.tables.identifiers import repeating_identifier
 from sdviz.tables.schema import Table
 from sdviz.tables.subset import subset
@@ -37,11 +39,17 @@ class Opened:
         self._whole, self._held = whole, None if split is None else split.held(whole)
         self.table = whole if self._held is None else subset(whole, ~self._held)
         self.schema, self.file_schema = self.table.schema, whole.schema
+        self.split_columns = split.columns(whole) if split else ()
         self.held_count = len(whole.frame) - len(self.table.frame)
         self._cohorts = lru_cache(12)(self._cohort)
         self.subgroup = lru_cache(1024)(self._subgroup)
         self.factors = lru_cache(32)(self._factors)
         self.estimates = lru_cache(64)(self._estimates)
+        self.why_untestable = lru_cache(32)(
+            lambda question, errors, settings: why_untestable(
+                self.cohort(question, errors), settings
+            )
+        )
         self._leaks = lru_cache(12)(lambda question: find_leaks(self.cohort(question)))
 
     def cohort(self, question: Question, errors: ScoreErrors | None = None) -> Cohort:
@@ -51,9 +59,13 @@ class Opened:
         """Refuse a split that holds out nobody, or after which the question has no answer."""
         rest = subset(self._whole, ~split.checked(self._whole))
         try:
-            make_cohort(rest, replace(question, columns=None, ignore=()))
+            cohort = make_cohort(rest, replace(question, columns=None, ignore=()))
         except SdvizError as error:
             raise SdvizError(f"Without those rows the question fails. {error}") from None
+        if set(split.columns(self._whole)) & set(cohort.outcome_columns):
+            raise SdvizError(
+                "A hold-out chosen by the outcome would bias both parts. Leave it out of the rule."
+            )
 
     @cached_property
     def unsealed(self) -> Table | None:
@@ -67,6 +79,10 @@ class Opened:
     @cached_property
     def repeating(self) -> tuple[str, int] | None:
         return repeating_identifier(self.table)
+
+    @cached_property
+    def likely_codes(self) -> list[LikelyCode]:
+        return list(likely_codes(self.table))
 
     @cached_property
     def profiles(self) -> dict[str, Profile]:

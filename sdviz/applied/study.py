@@ -42,7 +42,11 @@ class AppliedStudy:
 
     def subgroup(self, rule: str) -> Subgroup:
         study = self.study
-        group = self.opened.subgroup(study.question, study.errors, rule, study.settings.depth)
+        depth = max([study.settings.depth, *(p.depth for p in study.picks if p.rule == rule)])
+        group = self.opened.subgroup(study.question, study.errors, rule, depth)
+        if self.chance and depth > study.settings.depth:
+            why = f"It was found among rules of up to {depth} conditions. Allow as many to test it."
+            return replace(group, why_no_permutation=why)
         return self.chance.judge(self.cohort, group) if self.chance else group
 
     @cached_property
@@ -80,6 +84,11 @@ class AppliedStudy:
     def count_at_each_step(self) -> dict[str, int]:
         question = replace(self.study.question, columns=None, ignore=())
         steps = count_at_each_step(self.opened.table, question)
+        if self.study.errors:
+            compared = int(self.cohort.sizes.sum())
+            steps = {name: n for name, n in steps.items() if name != "Bags"}
+            steps |= {"Not compared with the errors": steps.pop("Analysed") - compared}
+            steps["Analysed"] = compared
         if held := self.opened.held_count:
             return {"Read": steps.pop("Read") + held, "Held out": held} | steps
         return steps
@@ -126,6 +135,11 @@ class AppliedStudy:
         study = self.study
         asked = group.subgroup.rule, study.plan.is_cohort, self.adjusters
         return self.opened.estimates(study.question, study.errors, *asked)
+
+    def can_be_shuffled(self) -> bool:
+        return not self.opened.why_untestable(
+            self.study.question, self.study.errors, self.study.settings
+        )
 
     def cross_validate(
         self, progress: Progress | None = None, executor: Executor | None = None

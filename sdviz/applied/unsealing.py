@@ -9,13 +9,12 @@ import msgspec
 from sdviz.applied.opened import score_for
 from sdviz.applied.study import AppliedStudy
 from sdviz.core.cohort import Cohort, make_cohort
-from sdviz.core.question import bag_column
+from sdviz.core.parsing import parse_rule
 from sdviz.errors import SdvizError
-from sdviz.evidence.replication import in_known_bags, repeated_rows, without_explored
+from sdviz.evidence.replication import unseen
 from sdviz.study import Study
 from sdviz.study.sealing import Opening
 from sdviz.tables.schema import Table
-from sdviz.tables.subset import with_levels_of
 
 
 def with_opening(applied: AppliedStudy) -> Study:
@@ -28,15 +27,17 @@ def with_opening(applied: AppliedStudy) -> Study:
         str(study.hold_out),
         outcome,
         _key(study),
+        _data_key(study),
         tuple((group.pick.name, group.pick.rule) for group in applied.picked),
     )
     return replace(study, openings=(*study.openings, opening))
 
 
 def opened_rules(study: Study) -> set[str]:
-    """The rules for which this hold-out has been opened, under this question."""
-    key = _key(study)
-    return {rule for each in study.openings if each.key == key for _, rule in each.groups}
+    """The rules for which this hold-out has been opened, under this question and reading."""
+    keys = _key(study), _data_key(study)
+    same = (each for each in study.openings if (each.key, each.data_key) == keys)
+    return {rule for each in same for _, rule in each.groups}
 
 
 def groups_tried(study: Study) -> int:
@@ -49,8 +50,8 @@ def disclosures(applied: AppliedStudy) -> list[str]:
     study, said = applied.study, []
     if study.hold_out and study.hold_out.explored:
         said.append(
-            "These rows had been explored before they were set aside, so they are not a clean "
-            "test of the groups."
+            "These rows were set aside after exploring had begun, so they may have been explored, "
+            "and are no clean test of the groups."
         )
     now = {(_key(study), group.pick.rule) for group in applied.picked}
     looks = [opening.tests for opening in study.openings]
@@ -59,6 +60,8 @@ def disclosures(applied: AppliedStudy) -> list[str]:
             "The groups, the question or the hold-out were changed after an opening, so what was "
             "seen there may have shaped them."
         )
+    if any(opening.data_key != _data_key(study) for opening in study.openings):
+        said.append("The file, or how it is read, was changed after an opening.")
     if study.split and applied.cohort.bag not in (None, study.split.bag):
         said.append(
             f"The rows were set aside before each {applied.cohort.bag} was counted as one. Those "
@@ -69,19 +72,17 @@ def disclosures(applied: AppliedStudy) -> list[str]:
 
 def held_cohort(applied: AppliedStudy, second: Table | None) -> tuple[Cohort, list[str]]:
     """The study's question asked of the held-out rows, and notes on who was left out."""
-    study, explored = applied.study, applied.opened.table
+    study = applied.study
     held = second or applied.opened.unsealed
-    if held is None or not applied.study.hold_out or not len(held.frame):
+    if held is None:
         raise SdvizError("It has no rows.")
-    bag = bag_column(explored.schema, study.question)
-    seen = None
-    if second is not None:
-        seen = repeated_rows(second, explored)
-    elif bag:
-        seen = in_known_bags(held, explored, bag)
-    held, notes = without_explored(held, seen)
-    question = replace(study.question, columns=None, ignore=(), bag=bag or "")
-    cohort = make_cohort(with_levels_of(held, explored.schema), question)
+    used = [name for group in applied.picked for name in group.subgroup.rule.columns]
+    used += applied.adjusters
+    if study.question.where:
+        used += parse_rule(study.question.where, applied.schema).columns
+    held, notes = unseen(held, applied.cohort, second is not None, used)
+    question = replace(study.question, columns=None, ignore=(), bag=applied.cohort.bag or "")
+    cohort = make_cohort(held, question)
     if errors := study.errors:
         score = replace(errors.score, excluded=()) if second else score_for(held, errors.score)
         cohort = replace(errors, score=score).cohort(cohort)
@@ -93,7 +94,7 @@ def _key(study: Study) -> str:
     held, split, asked = study.hold_out, study.split, study.question
     errors = study.errors
     parts = [
-        [study.file.digest, held and held.file and held.file.digest],
+        held and held.file and held.file.digest,
         split and [split.share, split.seed, split.rule, split.bag],
         [asked.target, asked.positive, asked.negative, asked.where],
         [asked.bag, asked.min_instances, asked.any_positive],
@@ -103,4 +104,16 @@ def _key(study: Study) -> str:
             [[rule.diagnosis, rule.condition, rule.points] for rule in errors.score.rules],
         ],
     ]
+    return _hash(parts)
+
+
+def _data_key(study: Study) -> str:
+    """The file, and the decisions that change its cells. Saved studies hold this too."""
+    read = study.reading
+    layout = [read.sheet, read.header_row, read.skip_rows, read.encoding, read.separator]
+    cells = [sorted(each.items()) for each in (read.kinds, read.missing, read.keep)]
+    return _hash([study.file.digest, layout, read.decimal, cells])
+
+
+def _hash(parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]

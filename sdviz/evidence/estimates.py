@@ -185,8 +185,8 @@ def _count_notes(cohort: Cohort, tp: int, fp: int, fn: int, tn: int) -> Iterator
         )
     if missed[0] and tp:
         yield (
-            f"Sensitivity here is {tp:,} of the {tp + fn:,} assessed. “Finds” in the list of "
-            f"groups is {tp:,} of all {census.positives:,}."
+            f"Sensitivity is {tp:,} of the {tp + fn:,} assessed. Of all {census.positives:,}, the "
+            f"rule finds {formats.percent(tp / census.positives)}."
         )
     empty_margins = {
         "nobody could be assessed": tp + fp + fn + tn,

@@ -10,6 +10,7 @@ import pandas as pd
 from sdviz.core import formats
 from sdviz.core.arrays import Mask
 from sdviz.core.parsing import parse_rule
+from sdviz.core.rule import Rule
 from sdviz.errors import SdvizError
 from sdviz.tables.schema import Column, Table
 
@@ -50,7 +51,8 @@ class Split:
             units = pd.factorize(labels, sort=True, use_na_sentinel=False)[0]
         chosen = np.zeros(units.max() + 1, dtype=bool)
         if self.share is None:
-            chosen[units[_meeting(table, str(self.rule))]] = True
+            rule, dated = _read(table, str(self.rule))
+            chosen[units[rule.holds(dated)]] = True
         else:
             # Unlike Generator's methods, the raw stream is the same in every release of NumPy.
             draws = np.random.PCG64(self.seed).random_raw(len(chosen))
@@ -59,6 +61,9 @@ class Split:
             raise SdvizError(f"Setting aside {self} would leave nobody to explore.")
         return chosen[units]
 
+    def columns(self, table: Table) -> tuple[str, ...]:
+        return _read(table, self.rule)[0].columns if self.rule else ()
+
     def checked(self, table: Table) -> Mask:
         """As `held`, for a split that is being chosen."""
         if not (held := self.held(table)).any():
@@ -66,15 +71,18 @@ class Split:
         return held
 
 
-def _meeting(table: Table, text: str) -> Mask:
-    """A period is a rule on a date, which is compared as the number YYYYMMDD."""
+def _read(table: Table, text: str) -> tuple[Rule, Table]:
+    """The rule, and the table to try it on.
+
+    A period is a rule on a date, which is compared as the number YYYYMMDD.
+    """
     dates = [
         column.name
         for column in table.schema.columns
         if column.kind == "date" and table.frame[column.name].dtype.kind == "M"
     ]
     if not any(table.schema.column(name).title.casefold() in text.casefold() for name in dates):
-        return parse_rule(text, table.schema).holds(table)
+        return parse_rule(text, table.schema), table
     days = {name: table.frame[name].dt for name in dates}
     frame = table.frame.assign(
         **{name: 10_000.0 * day.year + 100 * day.month + day.day for name, day in days.items()}
@@ -92,4 +100,4 @@ def _meeting(table: Table, text: str) -> Mask:
         raise SdvizError(f"{error} {hint}") from None
     if any(c.column in dates and float(v) < 1e7 for c in rule.conditions for v in c.values):
         raise SdvizError(f"The rule '{text}' compares a date with a number. {hint}")
-    return rule.holds(numbered)
+    return rule, numbered

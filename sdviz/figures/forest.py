@@ -117,7 +117,7 @@ def forest_figure(rows: Sequence[ForestRow], ratio: str = "odds_ratio") -> Figur
             "",
             range=span,
             tickvals=[(group[0].y + group[-1].y) / 2 for group in groups],
-            ticktext=[f"<b>{escape(theme.shortened(row.picked.pick.name))}</b> " for row in rows],
+            ticktext=[f"<b>{theme.wrap(row.picked.pick.name, 16)}</b> " for row in rows],
             tickfont={"size": 12, "color": theme.INK},
             showgrid=False,
             zeroline=False,
@@ -143,7 +143,8 @@ def _lines(rows: Sequence[ForestRow], ratio: str) -> list[list[_Line]]:
             name = "discovery, adjusted" if has_hold_out else "adjusted"
             shown[_Kind(name, "circle", hollow=True)] = row.found.adjusted_odds_ratio
         if row.held_out:
-            shown[_Kind("hold-out", "diamond")] = row.held_out.asked[ratio]
+            name = f"hold-out{', unadjusted' * bool(_adjustment(row.found, ratio))}"
+            shown[_Kind(name, "diamond")] = row.held_out.asked[ratio]
         groups.append([_Line(row.picked, k, shown[k], top + i) for i, k in enumerate(shown)])
         top += len(shown) + _GAP
     return groups

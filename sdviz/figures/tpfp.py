@@ -233,6 +233,7 @@ def _picked_trace(
         "showlegend": False,
         "text": [f"<b>{escape(name)}</b>" for name in names],
         "textposition": places,
+        "cliponaxis": False,
         "marker": {
             "color": [group.colour for group in picked],
             "size": 11,

@@ -13,7 +13,6 @@ from sdviz.analysis.covering import coverage
 from sdviz.analysis.distribution import distribution
 from sdviz.applied.evidence import DISCOVERY, evidence
 from sdviz.applied.study import AppliedStudy
-from sdviz.applied.unsealing import disclosures
 from sdviz.errors import SdvizError
 from sdviz.evidence.estimates import CAVEAT
 from sdviz.figures.forest import forest_figure, forest_height
@@ -45,9 +44,12 @@ def report_html(materials: Materials, progress: Progress) -> bytes:
     page = environment.get_template("report.html").render(
         study=applied.study,
         census=census,
+        outcome=" and ".join(
+            applied.schema.column(c).title for c in applied.cohort.outcome_columns
+        ),
         today=date.today().isoformat(),
         steps=applied.count_at_each_step(),
-        warnings=[*disclosures(applied), *applied.warnings()],
+        warnings=[*found.warnings, *applied.warnings()],
         portraits=[portrait(applied, group, materials.with_cases) for group in applied.picked],
         with_cases=materials.with_cases,
         together=coverage(applied.cohort, rules),
@@ -58,7 +60,7 @@ def report_html(materials: Materials, progress: Progress) -> bytes:
         validation=validation,
         crossval=crossval,
         score=_score(applied),
-        methods=methods(applied),
+        methods=methods(applied, found),
         config=CONFIG,
         scripts=scripts,
         hashes=" ".join(f"'sha256-{_hash(script)}'" for script in scripts),

@@ -89,4 +89,11 @@ def _case_rows(applied: AppliedStudy, group: Picked) -> list[list[str]]:
     columns = [applied.schema.column(name) for name in found.attributes[:_MOST_CASE_COLUMNS]]
     cells = zip(found.rows, shown_cells(table, found.rows, columns), strict=True)
     rows = [[f"Case {table.frame.index[row] + 1}", *values] for row, values in cells]
-    return [["Typical patient", *(column.title for column in columns)], *rows] if rows else []
+    return (
+        [
+            ["Typical patient", *(f"{c.title} ({c.unit})" if c.unit else c.title for c in columns)],
+            *rows,
+        ]
+        if rows
+        else []
+    )

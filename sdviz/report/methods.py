@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
+from sdviz.applied.evidence import Evidence
 from sdviz.applied.study import AppliedStudy
 from sdviz.applied.unsealing import groups_tried, opened_rules
 from sdviz.errors import listing
+from sdviz.search.description import describe
 
 
-def methods(applied: AppliedStudy) -> list[str]:
+def methods(applied: AppliedStudy, found: Evidence) -> list[str]:
     """Its paragraphs."""
-    parts = (_data, _groups, _statistics, _validation)
-    return [text for part in parts if (text := " ".join(part(applied)))]
+    parts = (_data(applied), _groups(applied), _statistics(applied), _validation(applied, found))
+    return [text for part in parts if (text := " ".join(part))]
 
 
 def _data(applied: AppliedStudy) -> Iterator[str]:
@@ -21,7 +23,10 @@ def _data(applied: AppliedStudy) -> Iterator[str]:
         f"{version('sdviz')}, with the seed {study.settings.seed}."
     )
     where = f" among those with {study.question.where}" * bool(study.question.where)
-    yield f"{census.positive_name} was compared with {census.negative_name}{where}."
+    yield (
+        f"By {' and '.join(cohort.outcome_columns)}, the comparison was of {census.positive_name} "
+        f"with {census.negative_name}{where}."
+    )
     if errors := study.errors:
         yield f"These classes are those of a points score of {len(errors.score.rules)} rules."
     if cohort.bag:
@@ -51,6 +56,7 @@ def _groups(applied: AppliedStudy) -> Iterator[str]:
     for pick in (group.pick for group in applied.picked):
         if pick.origin and pick.found_as != pick.rule:
             yield f"{pick.name} was then edited by hand, from {pick.found_as}."
+    yield f"Any hulls shown are over {listing(applied.cohort.columns, 30)}."
 
 
 def _statistics(applied: AppliedStudy) -> Iterator[str]:
@@ -81,6 +87,8 @@ def _statistics(applied: AppliedStudy) -> Iterator[str]:
         f"rule of up to {applied.study.settings.depth} conditions that could be written from "
         f"{cohort.writable_conditions:,} conditions on all {len(cohort.analysable):,} attributes."
     )
+    if any(group.pick.depth > applied.study.settings.depth for group in applied.picked):
+        yield "A group from a deeper search was corrected for the depth of that search."
     if (chance := applied.chance) and not chance.why_not:
         yield (
             f"For the permutation p, the outcome was shuffled {chance.shuffles:,} times (seed "
@@ -91,21 +99,24 @@ def _statistics(applied: AppliedStudy) -> Iterator[str]:
     yield "Supporting factors are exploratory, and their p-values are not adjusted."
 
 
-def _validation(applied: AppliedStudy) -> Iterator[str]:
+def _validation(applied: AppliedStudy, found: Evidence) -> Iterator[str]:
     study = applied.study
     if held := study.hold_out:
         digest = f" (SHA-256 {held.file.digest})" if held.file else ""
-        when = "after they had been explored" if held.explored else "before any search of them"
+        when = "after exploring had begun" if held.explored else "before any search of them"
         yield f"The hold-out was {held}{digest}, set aside {when}."
-        if opened_rules(study):
+        if found.held:
             yield (
                 "There the rules were counted unchanged and tested one-sidedly, with a Bonferroni "
                 f"correction for the {groups_tried(study)} ever tried on held-out patients."
             )
+        elif opened_rules(study):
+            yield "It was opened, but gave no figures here."
         else:
-            yield "It has not been opened for this question."
+            yield "It has not been opened for this question and this reading of the file."
     if study.plan.folds:
         yield (
-            f"Cross-validation used {study.plan.folds} stratified folds, and in each the "
-            f"{study.settings.method} search with cut-offs fitted to the training part."
+            f"Cross-validation used {study.plan.folds} stratified folds. Each repeated, with "
+            "cut-offs and defaults fitted to its training part, "
+            f"{describe(applied.cohort, study.settings)}."
         )

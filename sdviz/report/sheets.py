@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from sdviz.applied.evidence import Evidence, evidence
-from sdviz.applied.unsealing import disclosures
 from sdviz.core.rule import Rule
 from sdviz.evidence.estimates import CAVEAT
 from sdviz.report.materials import Materials
@@ -23,7 +22,7 @@ def results_csv(materials: Materials, progress: Progress) -> bytes:
 def results_xlsx(materials: Materials, progress: Progress) -> bytes:
     applied = materials.judged(progress)
     found = evidence(applied, materials.second)
-    notes = [str(applied.census), CAVEAT, *disclosures(applied), *found.notes, *methods(applied)]
+    notes = [str(applied.census), CAVEAT, *found.warnings, *found.notes, *methods(applied, found)]
     return xlsx_bytes({"Results": _results(found), "Notes": pd.DataFrame({"Notes": notes})})
 
 
@@ -37,11 +36,16 @@ def membership_csv(materials: Materials, progress: Progress) -> bytes:
     shown = dict.fromkeys([*identifiers, *filter(None, [cohort.bag]), *cohort.outcome_columns])
     columns = [pd.Series(frame.index[rows] + 1, name="case")]
     columns += [frame[name].iloc[rows].reset_index(drop=True) for name in shown]
+    if applied.study.errors:
+        columns.append(pd.Series(cohort.positive[units] * 1, name=applied.census.positive_name))
+    taken = {column.name for column in columns}
     for group in applied.picked:
         progress.report("Listing the members", 0.0)
         rule = group.subgroup.rule
         member = np.where(cohort.cover(Rule(()), rule.columns), cohort.cover(rule), np.nan)
-        columns.append(pd.Series(member[units], name=group.pick.name))
+        columns.append(
+            pd.Series(member[units], name="group " * (group.pick.name in taken) + group.pick.name)
+        )
     return csv_bytes(pd.concat(columns, axis=1), applied.schema)
 
 
@@ -50,6 +54,7 @@ def _results(found: Evidence) -> pd.DataFrame:
         {
             "group": line.group.pick.name,
             "rule": line.group.pick.rule,
+            "in_words": line.group.words,
             "sample": line.sample,
             **line.found.numbers(),
             "p": math.exp(line.log_p),
@@ -57,6 +62,7 @@ def _results(found: Evidence) -> pd.DataFrame:
             "p_kind": line.test,
             "verdict": line.verdict,
             "note": line.group.pick.note,
+            "hold_out_warnings": " ".join(found.warnings),
         }
         for line in found.lines
     )

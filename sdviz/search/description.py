@@ -14,7 +14,7 @@ _OWN = {
 }
 
 
-def describe(cohort: Cohort, settings: Settings, exact: bool) -> str:
+def describe(cohort: Cohort, settings: Settings, exact: bool | None = None) -> str:
     """With the defaults worked out, so that it holds whatever they become."""
     census, method = cohort.census, method_named(settings.method)
     measure = {
@@ -34,7 +34,7 @@ def describe(cohort: Cohort, settings: Settings, exact: bool) -> str:
         details.append(f"{settings.cuts or DEFAULT_CUTS} cut-offs for each number")
     details += ["no negations"] * (not settings.negations)
     details += ["distinct groups only"] * settings.lists_distinct
-    details.append("exact" if exact else "heuristic")
+    details += ["exact" if exact else "heuristic"] * (exact is not None)
     attributes = f"{len(cohort.columns):,} of {len(cohort.analysable):,} attributes"
     within = f" within {settings.start}" * bool(settings.start)
     return (

@@ -71,6 +71,8 @@ class Study:
     def read_with(self, options: ReadOptions) -> Self:
         rows = [(o.sheet, o.header_row, o.skip_rows, o.separator) for o in (self.reading, options)]
         study = self if rows[0] == rows[1] else self._with_rows_moved()
+        if self.split and self._decides_the_split(self.reading) != self._decides_the_split(options):
+            study = study.setting_aside(self.split)
         confirmed = self.confirmed and options.sheet == self.reading.sheet
         return replace(study, reading=options, confirmed=confirmed)
 
@@ -102,11 +104,24 @@ class Study:
     @property
     def second_reading(self) -> ReadOptions:
         """For a second file: what was decided about the columns, and nothing about the layout."""
-        return ReadOptions(**{name: getattr(self.reading, name) for name in PER_COLUMN})
+        return ReadOptions(
+            **{name: getattr(self.reading, name) for name in (*PER_COLUMN, "decimal")}
+        )
 
     @property
     def split(self) -> Split | None:
         return self.hold_out.split if self.hold_out else None
+
+    def _decides_the_split(self, options: ReadOptions) -> list[object]:
+        """The decisions that could let held-out rows in: those on any column that it may name."""
+        named = f"{self.split.rule or ''} {self.split.bag or ''}".casefold() if self.split else ""
+        decimal: list[object] = [self.split and self.split.rule and options.decimal]
+        return decimal + [
+            (option, column, value)
+            for option in ("kinds", "missing", "keep", "levels")
+            for column, value in getattr(options, option).items()
+            if column.casefold() in named or options.labels.get(column, column).casefold() in named
+        ]
 
     def _with_rows_moved(self) -> Self:
         study = replace(self, refinement=self.refinement.without_exclusions())

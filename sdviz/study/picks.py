@@ -18,6 +18,7 @@ class Pick(Undoable[str]):
     `dropped` are the factors left out of its query for cases, and `query` is one typed instead.
     `own` marks a group that the expert has worked on: unticking hides it, and does not delete it.
     `origin` names the search that gave the rule `found_as`. Both are empty for a typed rule.
+    Its p allows for the `depth` of that search, even once the setting has been lowered.
     """
 
     TRACKED = "rule"
@@ -31,12 +32,13 @@ class Pick(Undoable[str]):
     ticked: bool = True
     origin: str = ""
     found_as: str = ""
+    depth: int = 0
 
 
 Picks = tuple[Pick, ...]
 
 
-def toggled(picks: Picks, rule: str, letter: str, origin: str = "") -> Picks:
+def toggled(picks: Picks, rule: str, letter: str, origin: str = "", depth: int = 0) -> Picks:
     """Untick the rule if it is ticked. If not, tick it, under the first free name if it is new."""
     found = next((pick for pick in picks if pick.rule == rule), None)
     if found and found.ticked:
@@ -52,15 +54,20 @@ def toggled(picks: Picks, rule: str, letter: str, origin: str = "") -> Picks:
         return tuple(replace(p, ticked=True, colour=colour) if p is found else p for p in picks)
     names = {pick.name for pick in picks}
     name = next(f"{letter}{n}" for n in count(1) if f"{letter}{n}" not in names)
-    return (*picks, Pick(rule, name, colour, origin=origin, found_as=rule if origin else ""))
+    return (
+        *picks,
+        Pick(rule, name, colour, origin=origin, found_as=rule if origin else "", depth=depth),
+    )
 
 
-def only(picks: Picks, wanted: Iterable[tuple[str, str]], origin: str = "") -> Picks:
+def only(
+    picks: Picks, wanted: Iterable[tuple[str, str]], origin: str = "", depth: int = 0
+) -> Picks:
     """Tick just these rules, each given with the letter for its name."""
     letters = dict(wanted)
     ticked = [pick.rule for pick in picks if pick.ticked]
     for rule in [r for r in ticked if r not in letters] + [r for r in letters if r not in ticked]:
-        picks = toggled(picks, rule, letters.get(rule, ""), origin)
+        picks = toggled(picks, rule, letters.get(rule, ""), origin, depth)
     return picks
 
 

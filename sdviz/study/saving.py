@@ -42,6 +42,9 @@ def parse_study(content: bytes, name: str) -> Study:
     try:
         study = Study.from_dict(saved.get("study"))
         method_named(study.settings.method)
+        for picks in study.picks_by_outcome.values():
+            if len({pick.name for pick in picks}) < len(picks):
+                raise SdvizError("two groups have one name")
     except (msgspec.ValidationError, SdvizError) as error:
         raise SdvizError(f"{damaged} ({error}). Open another copy.") from None
     if found != VERSION or study.to_dict() != saved["study"]:

@@ -30,13 +30,15 @@ class HoldOut:
 class Opening:
     """A look at a hold-out. `groups` are names with their rules, and `at` is the time in UTC.
 
-    `key` stands for the data, the hold-out and the question, which `held` and `outcome` describe.
+    `key` stands for the hold-out and the question, which `held` and `outcome` describe, and
+    `data_key` for the file as it was read.
     """
 
     at: str
     held: str
     outcome: str
     key: str
+    data_key: str
     groups: tuple[tuple[str, str], ...]
 
     @property

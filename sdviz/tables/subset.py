@@ -31,15 +31,22 @@ def _narrowed(values: Any, column: Column) -> Typed:
     return numbers, with_limits(column, column, numbers)
 
 
-def with_levels_of(table: Table, other: Schema) -> Table:
-    """A rule found in another table may name a level that none of these rows has."""
+def with_levels_of(table: Table, other: Schema, only: bool) -> tuple[Table, dict[str, list[str]]]:
+    """A rule found in another table may name a level that none of these rows has.
+
+    With `only`, levels that the other lacks become missing, and are returned by column.
+    """
     typed: list[Typed] = []
+    strange = {}
     for column in table.schema.columns:
         values, theirs = table.frame[column.name].array, other.by_name.get(column.name)
-        if isinstance(values, pd.Categorical) and theirs and not column.ordered:
-            own = set(map(fold, column.levels))
+        if isinstance(values, pd.Categorical) and theirs and theirs.levels and not column.ordered:
+            own, known = (set(map(fold, each.levels)) for each in (column, theirs))
             values = values.add_categories([x for x in theirs.levels if fold(x) not in own])
+            if only and (extra := [x for x in column.levels if fold(x) not in known]):
+                strange[column.name] = extra
+                values = values.set_categories([x for x in values.categories if fold(x) in known])
             typed.append((values, replace(column, levels=tuple(values.categories))))
         else:
             typed.append((values, column))
-    return assemble(typed, table.frame.index, table.schema.notices, table.schema.bag)
+    return assemble(typed, table.frame.index, table.schema.notices, table.schema.bag), strange

@@ -206,3 +206,11 @@ def test_a_column_left_out_takes_its_picks_out_of_view_and_stays_in_its_stage(ex
     assert "left out: C3" in page.text("#list-notice")
     page.click("#to-data").type(".stage >> nth=0 >> .dash-input-element", "history")
     assert "sex" in page.study()["stages"][0]["columns"]
+
+
+def test_zeros_that_stand_apart_are_read_as_missing_with_one_click(explorer, tmp_path):
+    rows = [f"{0 if n < 4 else 60 + n},{n % 2}" for n in range(40)]
+    (tmp_path / "zeros.csv").write_text("\n".join(["pressure,outcome", *rows]))
+    assert "0 in pressure (4 rows)" in explorer.upload(tmp_path / "zeros.csv").text("#codes")
+    assert explorer.click("#codes-missing").rows("column-list")[0]["missing"] == "4"
+    assert not explorer.page.is_visible("#codes")

@@ -64,7 +64,10 @@ def test_a_reload_keeps_the_view_and_starting_over_can_be_undone(explorer):
     assert all(now != before for now, before in zip(midway, first, strict=True))
     explorer.page.reload()
     assert explorer.ready() and view() == midway
-    assert explorer.click("#start-over").ready() and view() == first
+    explorer.page.dblclick("#start-over")
+    assert explorer.settle().ready() and view() == first
+    explorer.click("#start-over").ready().page.reload()
+    explorer.ready()
     assert explorer.click("#undo-replace").ready().study() == study
 
 
@@ -95,3 +98,14 @@ def test_the_keyboard_alone_steers_picks_and_saves(explorer):
         keys.press(key)
         explorer.settle()
     assert explorer.text("#attribute") == "sex"
+
+
+def test_quick_clicks_all_count(explorer):
+    rows = explorer.page.locator("#groups .ag-center-cols-container .ag-row")
+    rows.evaluate_all("rows => rows.slice(3, 6).forEach(row => row.click())")
+    assert len(explorer.settle().picks()) == 6
+    for selector in ("#stage >> text=B", "#stage >> text=A", "#to-evidence"):
+        explorer.page.click(selector)
+    assert (
+        explorer.settle().study()["question"]["columns"] == explorer.study()["stages"][0]["columns"]
+    )

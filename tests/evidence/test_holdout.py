@@ -17,6 +17,7 @@ from sdviz.search.methods import run
 from sdviz.search.work import Progress
 from sdviz.study.picks import toggled
 from sdviz.study.sealing import HoldOut
+from sdviz.tables.options import ReadOptions
 from tests.hospitals import RULES, applied_to, file_of, hospitals, study_of, table_of
 
 BUDAPEST = Split(rule="hospital = Budapest")
@@ -61,6 +62,7 @@ def test_a_period_is_a_rule_on_a_date():
         ("age > 200", "hold out nobody"),
         ("age > 0", "nobody to explore"),
         ("diagnosis = CHD", "the question fails"),
+        ("diagnosis = healthy AND age > 60", "chosen by the outcome"),
     ],
 )
 def test_a_useless_split_is_refused(rule, cause):
@@ -124,7 +126,7 @@ def test_later_groups_stay_sealed_and_then_count_against_all():
 def test_rows_that_were_explored_confirm_nothing():
     frame = hospitals()
     applied = opened(frame, study_of(frame).setting_aside(BUDAPEST))
-    assert "had been explored" in disclosures(applied)[0]
+    assert "may have been explored" in disclosures(applied)[0]
     line = held_lines(applied)[0]
     assert (line.log_p < -10, line.confirmed, line.short_verdict) == (True, False, "No clean test")
 
@@ -137,10 +139,10 @@ def test_a_second_file_may_lack_a_level_and_may_repeat_explored_patients():
     applied = opened(first, replace(study, hold_out=HoldOut(file=file_of(second, "later.csv"))))
     found = evidence(applied, table_of(second))
     assert found.held.positives + found.held.negatives == len(rest)
-    assert any(note.startswith("30 rows of the hold-out") for note in found.notes)
+    assert any(note.startswith("30 rows of the hold-out") for note in found.warnings)
     sizes = [line.found.size for line in held_lines(applied, table_of(second))]
     assert sizes == [*(len(rest.query(query)) for query in QUERIES), 0]
-    assert "without its file, later.csv" in evidence(applied).notes[-1]
+    assert "without its file, later.csv" in evidence(applied).warnings[-1]
 
 
 def test_a_patient_with_rows_on_both_sides_is_no_part_of_the_hold_out():
@@ -158,3 +160,51 @@ def test_an_excluded_case_stays_the_same_patient():
     score = sdviz.example_score().without_case(3).without_case(4)  # the first is in Budapest
     run = applied_to(frame, study_of(frame, BUDAPEST)).run(score)
     assert run.cohort.table.frame.patient_id[~run.counted].tolist() == ["P7005"]
+
+
+def with_second(first, second, **asked):
+    study = replace(study_of(first, **asked), hold_out=HoldOut(file=file_of(second, "later.csv")))
+    return evidence(opened(first, study), table_of(second))
+
+
+def test_the_explored_patients_never_validate_themselves():
+    frame = hospitals().drop(columns="patient_id")
+    found = with_second(pd.concat([frame, frame[:8]]), frame)
+    assert (found.held, "also among those explored" in found.warnings[0]) == (None, True)
+    next_year = hospitals().assign(age=lambda f: f.age + 1)
+    found = with_second(hospitals()[:200], next_year, bag="patient_id")
+    assert found.held.positives + found.held.negatives == 103
+
+
+def test_equal_rows_are_kept_where_chance_explains_them():
+    frame = hospitals()[["sex", "chest_pain", "diagnosis"]]
+    found = with_second(frame[:200], frame[200:], rules=["sex = male"])
+    assert (found.held.positives + found.held.negatives, found.warnings) == (103, ())
+
+
+def test_other_spellings_in_a_second_file_are_unknown_and_named():
+    frame = hospitals()
+    later = frame[200:].copy()
+    ill = later.index[later.diagnosis == "CHD"]
+    later.loc[ill[:10], "diagnosis"] = "CAD"
+    later["sex"] = later.sex.str[0]
+    found = with_second(frame[:200], later)
+    assert (found.held.positives, found.held.negatives) == (len(ill) - 10, 103 - len(ill))
+    assert found.lines[-1].found.unassessed == 93
+    assert [text.split("'")[1] for text in found.warnings] == ["sex", "diagnosis"]
+
+
+def test_a_reading_that_could_let_held_rows_in_breaks_the_seal():
+    study = study_of(hospitals(), Split(rule="hospital != Cleveland"))
+    assert not study.read_with(ReadOptions(missing={"age": [0]})).hold_out.explored
+    assert study.read_with(ReadOptions(missing={"hospital": ["Budapest"]})).hold_out.explored
+
+
+def test_another_reading_needs_another_opening_which_tests_no_more_groups():
+    frame = hospitals()
+    first = opened(frame, study_of(frame, BUDAPEST))
+    study = first.study.read_with(ReadOptions(missing={"age": [0]}))
+    assert held_lines(applied_to(frame, study)) == []
+    again = opened(frame, study)
+    assert held_lines(again) == held_lines(first)
+    assert disclosures(again) == ["The file, or how it is read, was changed after an opening."]

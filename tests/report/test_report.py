@@ -67,9 +67,9 @@ def test_it_discloses_what_happened_to_the_hold_out(report):
     clean = with_opening(applied_to(FRAME, study_of(FRAME, Split(0.3))))
     text = report(clean)
     assert "opened a random 30% of the rows (seed 0) for CHD against healthy" in text
-    assert not re.search("had been explored|changed after", text)
+    assert not re.search("may have been explored|changed after", text)
     assert "changed after an opening" in report(clean.with_picks(clean.picks[:1]))
-    assert "had been explored" in report(study_of(FRAME).setting_aside(Split(0.3)))
+    assert "may have been explored" in report(study_of(FRAME).setting_aside(Split(0.3)))
 
 
 def test_a_second_file_must_be_the_one_that_was_sealed(report, tmp_path, capsys):
@@ -118,3 +118,20 @@ def test_a_bad_output_is_refused_and_the_data_is_safe(report, tmp_path, capsys, 
     report(study_of(FRAME), "-o", output, code=2)
     assert cause in capsys.readouterr().err
     assert (tmp_path / "wards.csv").read_bytes() == content_of(FRAME)
+
+
+def test_lowering_the_depth_afterwards_does_not_lower_a_groups_p():
+    study = study_of(FRAME, rules=())
+    study = study.with_picks(only((), [("sex = male", "G")], "a search", depth=3))
+    lowered = applied_to(FRAME, replace(study, settings=replace(study.settings, depth=1)))
+    (expected,) = sdviz.check(FRAME, "sex = male", "diagnosis", "CHD", depth=3)
+    assert lowered.picked[0].subgroup.p_adjusted == pytest.approx(expected.p_adjusted)
+
+
+def test_a_scores_errors_are_counted_as_they_are_compared(report):
+    study = study_of(FRAME, rules=())
+    refinement = study.refinement.loading(sdviz.example_score())
+    study = replace(study, refinement=refinement, exploring=("false alarms", True))
+    text = report(study.with_picks(only((), [("age > 55", "G")])))
+    assert "Not compared with the errors 139 Analysed 164" in text
+    assert "Points score" in text

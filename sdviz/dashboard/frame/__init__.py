@@ -10,7 +10,7 @@ from sdviz.dashboard.frame import file_menu, opening
 from sdviz.dashboard.kit import redrawing, state
 from sdviz.dashboard.kit.following import follow, job_inputs, job_outputs, progress_bar
 from sdviz.dashboard.kit.registering import register_panels
-from sdviz.dashboard.kit.state import Json, save, study_from, tell, the_study
+from sdviz.dashboard.kit.state import Json, save, study_from, the_study
 from sdviz.dashboard.kit.widgets import Text, file_buttons
 from sdviz.dashboard.pages import data, evidence, explore, refine, subgroup
 from sdviz.dashboard.panels import bag_controls as bag_controls
@@ -32,7 +32,8 @@ PAGES = {
 
 
 def layout() -> Component:
-    offline = "sdviz is not answering, so this page is out of date. Start it again and reload."
+    offline = "sdviz is not answering, so this page is out of date. "
+    offline += "Start it again and reload: your work is kept in this tab."
     links = [html.A(name.title(), href=f"#{name}", id=f"to-{name}") for name in PAGES]
     errors: Text = [
         html.Span(id="exploring-text"),
@@ -47,7 +48,6 @@ def layout() -> Component:
         html.Div(brand, id="brand"),
         html.B(id="title"),
         html.Span(id="census"),
-        html.Span(errors, id="exploring", hidden=True),
         html.Nav(links),
         file_menu.layout(),
     ]
@@ -70,6 +70,7 @@ def layout() -> Component:
             html.Header(header),
             html.Div(offline, id="offline", className="problem", role="alert"),
             html.Div(problem, id="problem", className="problem", role="alert", hidden=True),
+            html.Div(errors, id="exploring", className="notice", hidden=True),
             html.Div(news, id="news-bar", className="notice"),
             html.Div(id="upload", role="status"),
             *map(progress_bar, ("chance", "report", "table")),
@@ -85,8 +86,6 @@ def register(app: Dash, workspace: Workspace) -> None:
     register_panels(app, workspace, panels, pages)
     for part in (opening, file_menu):
         part.register(app, workspace)
-
-    app.callback(Input("dismiss-news", "n_clicks"), prevent_initial_call=True)(lambda _: tell(""))
 
     @app.callback(output=job_outputs("table"), inputs=job_inputs("table", "table"))
     def follow_reading(held: Json, watch: Json) -> list[object]:
@@ -145,7 +144,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             view = workspace.view(study)
         except NotReady:
             return study.file.name, "", True, ""
-        text = "Exploring the score's errors. "
+        text = "The groups now describe the score's errors, and not the outcome itself. "
         if view.study.exploring is None:
             text = f"No such errors to explore now; showing {view.census.positive_name}. "
         held_out = view.opened.held_count

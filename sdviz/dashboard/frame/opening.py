@@ -34,9 +34,15 @@ def register(app: Dash, workspace: Workspace) -> None:
         State("study", "data"),
         State("shelf", "data"),
         State("followed", "data"),
+        State("replaced", "data"),
     )
     def open_file(
-        search: str, chosen: Json | None, saved: Json | None, shelf: Json | None, followed: str
+        search: str,
+        chosen: Json | None,
+        saved: Json | None,
+        shelf: Json | None,
+        followed: str,
+        replaced: Json | None,
     ) -> None:
         """Open an upload, the example or a link's file, with any earlier work on it."""
         link = parse_qs((search or "").removeprefix("?")).get("table", [EXAMPLE])[0]
@@ -48,10 +54,13 @@ def register(app: Dash, workspace: Workspace) -> None:
             fresh = workspace.linked.get(link) or Study(File(link, "This table", ""))
             set_props("followed", {"data": link})
         else:
+            tell(
+                "The work that was replaced can still be brought back." * bool(replaced), undo=True
+            )
             return
         # A study that has no data yet takes the next file, whatever it is called.
         if saved and not saved["file"]["id"] and chosen and chosen.get("file"):
-            _apply(Study.from_dict(saved), fresh.file, shelf or {})
+            _apply(Study.from_dict(saved), fresh.file, shelf or {}, replaced)
             return
         shelf = _shelved(shelf, saved)
         twins = [
@@ -71,11 +80,12 @@ def register(app: Dash, workspace: Workspace) -> None:
         inputs={
             "held": the_study(),
             "chosen": Input("chosen-study", "data"),
+            "replaced": State("replaced", "data"),
             "shelf": State("shelf", "data"),
         },
         prevent_initial_call=True,
     )
-    def open_study(held: Json, chosen: Json, shelf: Json | None) -> None:
+    def open_study(held: Json, chosen: Json, shelf: Json | None, replaced: Json | None) -> None:
         current, study = study_from(held), Study.from_dict(chosen["study"])
         shelf = _shelved(shelf, held["saved"])
         known = [File(**each["file"]) for each in shelf.values()]
@@ -83,28 +93,39 @@ def register(app: Dash, workspace: Workspace) -> None:
         if file is None and workspace.could_answer(current, study.question):
             file = current.file
         _leave_link()
-        _apply(study, file or study.file, shelf)
+        _apply(study, file or study.file, shelf, replaced)
 
     @app.callback(
-        inputs={"held": the_study(), "chosen": Input("chosen-second", "data")},
+        inputs={
+            "held": the_study(),
+            "chosen": Input("chosen-second", "data"),
+            "shelf": State("shelf", "data"),
+        },
         prevent_initial_call=True,
     )
-    def open_second_file(held: Json, chosen: Json) -> None:
+    def open_second_file(held: Json, chosen: Json, shelf: Json | None) -> None:
         study, file = study_from(held), replace(File(**chosen["file"]), id="")
         if file.digest == study.file.digest:
             tell(f"{file.name} is the table being explored. A hold-out needs other patients.")
         elif study.split is None:
-            explored = study.found_on is not None and study.found_on.digest == file.digest
+            earlier = map(Study.from_dict, (shelf or {}).values())
+            seen = [study.found_on, *(each.file for each in earlier if each.is_explored)]
+            explored = any(each and each.digest == file.digest for each in seen)
             save(study, replace(study, hold_out=HoldOut(file=file, explored=explored)))
 
     @app.callback(
-        inputs={"held": the_study(), "_": Input("start-over", "n_clicks")},
+        inputs={
+            "held": the_study(),
+            "_": Input("start-over", "n_clicks"),
+            "replaced": State("replaced", "data"),
+        },
         prevent_initial_call=True,
     )
-    def start_over(held: Json, _: object) -> None:
+    def start_over(held: Json, _: object, replaced: Json | None) -> None:
         study = study_from(held)
-        set_props("replaced", {"data": held["saved"]})
-        _show(workspace.linked[study.file.id] if study.file.id in EXAMPLES else study.afresh())
+        fresh = workspace.linked[study.file.id] if study.file.id in EXAMPLES else study.afresh()
+        _keep_for_undo(study, fresh, replaced)
+        _show(fresh)
         tell("Started over, with this table's groups and settings cleared.", undo=True)
         go_to("explore" if study.confirmed else "data")
 
@@ -121,10 +142,21 @@ def register(app: Dash, workspace: Workspace) -> None:
         shelf.pop(back.file.name, None)
         set_props("shelf", {"data": shelf})
         _show(back.with_record_of(Study.from_dict(saved)))
+        set_props("replaced", {"data": saved})
+        tell("Your earlier work is back.", undo=True)
+
+    @app.callback(
+        Input("dismiss-news", "n_clicks"),
+        State("undo-replace", "hidden"),
+        prevent_initial_call=True,
+    )
+    def dismiss(_: object, no_undo: bool) -> None:
         tell("")
+        if not no_undo:
+            set_props("replaced", {"data": None})
 
 
-def _apply(study: Study, file: File, shelf: Json) -> None:
+def _apply(study: Study, file: File, shelf: Json, replaced: Json | None) -> None:
     """Show a saved study on a file, in place of the work that was on that file."""
     displaced = shelf.pop(file.name, None)
     applied = study.on_file(file)
@@ -140,10 +172,24 @@ def _apply(study: Study, file: File, shelf: Json) -> None:
         if study.file.name != file.name:
             shelf.setdefault(study.file.name, study.to_dict())
     set_props("shelf", {"data": shelf})
-    set_props("replaced", {"data": displaced})
+    if displaced:
+        _keep_for_undo(Study.from_dict(displaced), applied, replaced)
     tell(message, undo=displaced is not None)
     _show(applied)
     go_to("explore" if applied.confirmed else "data")
+
+
+def _keep_for_undo(old: Study, new: Study, kept: Json | None) -> None:
+    """Doing the same twice must not put a copy of the result in the place of the real work."""
+    # The first groups are picked by the page itself.
+    if not new.has_picked and not any(p.own for ps in old.picks_by_outcome.values() for p in ps):
+        new = replace(new, picks_by_outcome=old.picks_by_outcome)
+    if (
+        kept is None
+        or kept["file"]["digest"] != old.file.digest
+        or replace(old, file=new.file) != new
+    ):
+        set_props("replaced", {"data": old.to_dict()})
 
 
 def _shelved(shelf: Json | None, saved: Json | None) -> Json:

@@ -28,7 +28,9 @@ def layout(workspace: Workspace, study: Study) -> Component:
     controls = [field("Table", file_buttons(), formats)]
     if (opened := reading.opened) is None:
         controls += [hold_out_controls.layout()] if reading.unfit else []
-        views = [file_panel.layout(reading), preview.as_written(reading.attempt.glimpse)]
+        # Until it is read, there is no telling which of its first rows are held out.
+        written = html.Div() if study.split else preview.as_written(reading.attempt.glimpse)
+        views = [file_panel.layout(reading), written]
         return html.Div([html.Aside(controls), html.Main(views, id="unread")], className="page")
     views = [
         file_panel.layout(reading),

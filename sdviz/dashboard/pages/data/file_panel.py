@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from sdviz.dashboard.kit.state import Json, save, study_from, the_study
 from sdviz.dashboard.kit.widgets import card, choice, field, text_box
+from sdviz.dashboard.pages.data import codes_notice
 from sdviz.dashboard.service.store import Reading
 from sdviz.dashboard.service.workspace import Workspace
 from sdviz.errors import SdvizError
@@ -20,7 +21,7 @@ _UNDO, _RESET = "undo", "reset"
 
 def layout(reading: Reading) -> Component:
     attempt, given = reading.attempt, reading.options
-    if attempt.table is None or reading.unfit:
+    if attempt.table is None or reading.opened is None:
         answers = [
             _button(text, number, "primary") for number, (text, _) in enumerate(attempt.answers)
         ]
@@ -43,7 +44,14 @@ def layout(reading: Reading) -> Component:
     )
     tools = [html.Span(f"{rows:,} rows and {columns:,} columns.", className="help grow"), more]
     leaks = html.Div(id="leaks", className="notice", role="status")
-    return card("File", html.Ul(notices, className="notices"), leaks, tools=tools, id="file-card")
+    return card(
+        "File",
+        html.Ul(notices, className="notices"),
+        codes_notice.layout(reading.opened),
+        leaks,
+        tools=tools,
+        id="file-card",
+    )
 
 
 def _button(text: str, answer: int | str, style: str = "") -> Component:

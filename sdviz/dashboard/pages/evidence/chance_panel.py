@@ -1,8 +1,11 @@
 """The test against chance. Its job belongs to the frame, since every page shows its verdicts."""
 
+import math
+
 from dash import Dash, Input, Output, ctx, html
 from dash.development.base_component import Component
 
+from sdviz.core import formats
 from sdviz.dashboard.kit.following import follow, job_inputs, job_outputs
 from sdviz.dashboard.kit.state import Json, save, study_from, the_study
 from sdviz.dashboard.kit.widgets import card
@@ -53,11 +56,21 @@ def register(app: Dash, workspace: Workspace) -> None:
                 "adjusted p cannot.",
                 f"Shuffle {SHUFFLES:,} times",
             )
-        chance = workspace.view(study).chance
-        if chance is None:
+        view = workspace.view(study)
+        if view.chance is None:
             stopped = status and status["state"] == "cancelled" and "Cancelled."
             return (status and status["problem"]) or stopped or "Shuffling…", "Turn off"
-        return chance.why_not or (
-            f"A rule that the search could have found is now judged by {chance.shuffles:,} "
-            "shuffles, on every page. The TP/FP plot on Explore shades what chance alone reaches."
+        if view.chance.why_not:
+            return view.chance.why_not, "Dismiss"
+        each = [
+            f"{group.pick.name} {formats.p_value(math.log(p))}"
+            if (p := group.subgroup.p_permutation)
+            else f"{group.pick.name} none (see the notes)"
+            for group in view.picked
+        ]
+        return (
+            f"Permutation p from {view.chance.shuffles:,} shuffles: "
+            f"{'; '.join(each) or 'no picks'}. "
+            "It now decides the verdict on every page, and the TP/FP plot on Explore shades what "
+            "chance alone reaches."
         ), "Turn off"

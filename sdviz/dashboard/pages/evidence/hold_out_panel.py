@@ -5,7 +5,8 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
-from sdviz.applied.unsealing import disclosures, opened_rules, with_opening
+from sdviz.applied.evidence import evidence
+from sdviz.applied.unsealing import opened_rules, with_opening
 from sdviz.dashboard.kit.following import follow, job_inputs, job_outputs, progress_bar
 from sdviz.dashboard.kit.state import Json, save, study_from, the_study
 from sdviz.dashboard.kit.widgets import card
@@ -60,8 +61,11 @@ def register(app: Dash, workspace: Workspace) -> None:
         view = workspace.view(study := study_from(held))
         sealed = [g.pick.name for g in view.picked if g.pick.rule not in opened_rules(study)]
         problem = _second_file_problem(workspace, view, status)
-        parts: list[Component] = [html.P(problem or _standing(view, sealed), role="status")]
-        parts += [html.P(text, className="warning") for text in disclosures(view)]
+        found = evidence(view, workspace.second_table(study))
+        standing = problem or _standing(view, sealed, bool(found.held))
+        parts: list[Component] = [html.P(standing, role="status")]
+        warnings = [*found.warnings, *_unanswerable(view, sealed)]
+        parts += [html.P(text, className="warning") for text in warnings]
         if study.openings:
             record = html.Ol([html.Li(str(opening)) for opening in study.openings])
             parts.append(html.Details([html.Summary(f"Openings: {len(study.openings)}"), record]))
@@ -74,7 +78,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             save(view.study, with_opening(view))
 
 
-def _standing(view: View, sealed: list[str]) -> str:
+def _standing(view: View, sealed: list[str], counted: bool) -> str:
     held, count = view.study.hold_out, view.opened.held_count
     if held is None:
         return "None is set aside. It is best chosen on the Data page, before exploring."
@@ -82,7 +86,20 @@ def _standing(view: View, sealed: list[str]) -> str:
     if len(sealed) == len(view.picked):
         return f"Sealed: {what}. Settle on your groups first, then open it once."
     still = f" It is still sealed for {', '.join(sealed)}." * bool(sealed)
-    return f"Opened: {what}. The table shows it under each group.{still}"
+    return f"Opened: {what}.{' The table shows it under each group.' * counted}{still}"
+
+
+def _unanswerable(view: View, sealed: list[str]) -> list[str]:
+    used = set(view.opened.split_columns)
+    names = [
+        group.pick.name
+        for group in view.picked
+        if group.pick.name in sealed and used & set(group.subgroup.rule.columns)
+    ]
+    return [
+        f"{', '.join(names)}: the rule uses {listing(sorted(used))}, by which the hold-out was "
+        "chosen, so it may mean nothing there. Untick it before you open."
+    ] * bool(names)
 
 
 def _second_file_problem(workspace: Workspace, view: View, status: Json | None) -> str:

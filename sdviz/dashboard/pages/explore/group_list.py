@@ -1,5 +1,7 @@
 """The ranked list of groups."""
 
+from dataclasses import replace
+
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
@@ -68,14 +70,21 @@ def register(app: Dash, workspace: Workspace) -> None:
             save(study := study_from(held), study.planning(shuffles=SHUFFLES))
 
 
+def _offers_test(view: View, result: Result) -> bool:
+    unconfirmed = bool(result) and not any(group.confirmed for group in result)
+    return unconfirmed and not view.study.plan.shuffles and view.can_be_shuffled()
+
+
 def _summary(result: Result, settings: Settings, any_kept: bool) -> str:
     if not result.subgroups:
         return ""
-    search = "every rule was tried" if result.exact else "not every rule was tried"
+    search = "not every rule was tried"
+    if result.exact:
+        search = "every rule was tried" + " at the cut-offs offered" * (settings.cuts != "all")
     length = f"up to {settings.depth} conditions" if settings.depth > 1 else "1 condition"
     hint = "Shaded picks are not in this ranking." if any_kept else "Tick groups to compare them."
-    order = "Distinct groups, best first" if settings.lists_distinct else "Best first"
-    return f"{order}, with {length}; {search}. {hint}"
+    order = "Best first, without padding or overlap" if settings.lists_distinct else "Best first"
+    return f"{order}. With {length}, {search}. {hint}"
 
 
 def _rows(result: Result, picked: list[Picked], schema: Schema) -> list[Json]:
@@ -85,6 +94,10 @@ def _rows(result: Result, picked: list[Picked], schema: Schema) -> list[Json]:
     kept = [
         group_row(p.subgroup, None, p, schema) for rule, p in picks.items() if rule not in ranks
     ]
+    # A pick from a deeper search keeps the p that allows for it.
+    for rule in picks.keys() & ranks.keys():
+        rank, listed = ranks[rule]
+        ranks[rule] = rank, replace(picks[rule].subgroup, label=listed.label)
     return kept + [
         group_row(group, rank, picks.get(rule), schema) for rule, (rank, group) in ranks.items()
     ]
@@ -109,7 +122,7 @@ def _list_groups(
         rows,
         _summary(result, settings, len(rows) > len(result)),
         " ".join([status["problem"] if status else "", *result.notices, *view.warnings()]).strip(),
-        not result or any(group.confirmed for group in result) or bool(view.study.plan.shuffles),
+        not _offers_test(view, result),
         f"g = {formats.number(settings.g_for(view.census))}",
         f"c = {formats.number(settings.c)}",
     )

@@ -52,7 +52,9 @@ def register(app: Dash, workspace: Workspace) -> None:
             for rule in rules:
                 letter = view.letter(rule, bool(click and by_stage))
                 origin = _origin(view, click, bool(by_stage))
-                study = study.with_picks(toggled(study.picks, rule, letter, origin))
+                study = study.with_picks(
+                    toggled(study.picks, rule, letter, origin, study.settings.depth)
+                )
         except SdvizError as error:
             return str(error), cleared
         if rules:

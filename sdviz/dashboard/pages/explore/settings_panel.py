@@ -99,7 +99,9 @@ def _shown(value: Any) -> Any:
 def _number(
     name: str, label: str, values: Iterable[int | str], now: int | str, help_text: str
 ) -> Component:
-    return field(label, choice(name, {value: str(value) for value in values}, now), help_text)
+    return field(
+        label, choice(name, {value: str(value) for value in (*values, now)}, now), help_text
+    )
 
 
 def _slider(name: str, last: int, value: int, now: Settings) -> Component:

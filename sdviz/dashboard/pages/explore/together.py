@@ -12,6 +12,7 @@ from sdviz.dashboard.kit.state import Json, save, study_from, the_study
 from sdviz.dashboard.kit.widgets import table
 from sdviz.dashboard.service.view import View
 from sdviz.dashboard.service.workspace import Workspace
+from sdviz.figures.theme import shortened
 from sdviz.result import ranked
 from sdviz.study import Study
 from sdviz.study.picks import only
@@ -52,6 +53,7 @@ def register(app: Dash, workspace: Workspace) -> None:
                 study.picks,
                 ((rule, view.letter(rule)) for rule in rules),
                 f"{view.origin()}, by weighted covering",
+                study.settings.depth,
             )
             save(study, study.with_picks(picks))
             replaced = {
@@ -90,7 +92,11 @@ def _draw(view: View, before: Json | None, opened: int | None) -> tuple[object, 
     for group in view.picked:
         found |= view.cohort.cover(group.subgroup.rule)
     missed = view.census.positives - view.cohort.count(found)[0]
-    summary = f"Picks miss {missed:,}" if view.picked else "Overlap"
+    summary = (
+        f"Picks miss {missed:,} {shortened(view.census.positive_name)}"
+        if view.picked
+        else "Overlap"
+    )
     return (
         summary,
         _together(view) if opened else [],

@@ -89,7 +89,8 @@ def register(app: Dash, workspace: Workspace) -> None:
         }
         similar = {"field": "similar", "headerName": "Similar", "width": 58, "pinned": "left"}
         summary = (
-            f"Shaded cells match the query. Out of {found.pool_size:,} cases: mean similarity "
+            "Textbook cases, not average ones: shaded cells match the query. "
+            f"These {len(rows)} out of {found.pool_size:,} cases have mean similarity "
             f"{formats.percent(found.mean_similarity)}, diversity "
             f"{formats.percent(found.diversity)}. {found.notice}"
         )

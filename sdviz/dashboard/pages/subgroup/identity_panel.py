@@ -107,7 +107,7 @@ def _figures(group: Subgroup) -> dict[str, str]:
         "… among the others": formats.percent(group.share_in_rest),
         f"{positive} found": f"{group.tp:,} ({formats.percent(group.sensitivity)})",
         f"{negative} included": f"{group.fp:,} ({formats.percent(group.false_alarm_rate)})",
-        "Not assessable": f"{group.unassessed:,}",
+        "Not assessed": f"{group.unassessed:,}",
         "Adjusted p": formats.p_value(group.log_p_adjusted),
     } | ({"Permutation p": formats.p_value(math.log(p))} if (p := group.p_permutation) else {})
 
