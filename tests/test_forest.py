@@ -32,7 +32,11 @@ def test_each_estimate_is_drawn_beside_its_numbers(row):
         assert (*interval.x, *point.x) == (estimate.low, estimate.high, estimate.value)
         assert (number.text, number.y) == (str(estimate), point.y[0])
         assert interval.line.color == one.picked.colour
-    assert [key.name for key in figure.data[7:]] == ["discovery", "discovery, adjusted", "hold-out"]
+    assert [key.name for key in figure.data[7:]] == [
+        "discovery",
+        "discovery, adjusted",
+        "hold-out, unadjusted",
+    ]
     assert len({point.marker.symbol for point in points}) == 3
     assert (figure.layout.xaxis.type, figure.data[0].x) == ("log", (1, 1))
 

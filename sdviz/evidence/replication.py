@@ -97,6 +97,6 @@ def _repeated_rows(second: Table, explored: Table) -> Mask:
         pd.util.hash_pandas_object(table.frame[shared].astype(numbers), index=False)
         for table in (second, explored)
     )
-    repeated: Mask = theirs.isin(ours).to_numpy()
-    repeated = repeated & (repeated.mean() > _TELLING * ours.duplicated(keep=False).mean())
-    return repeated
+    repeated = theirs.isin(ours)
+    telling = repeated.mean() > _TELLING * ours.duplicated(keep=False).mean()
+    return (repeated & bool(telling)).to_numpy()

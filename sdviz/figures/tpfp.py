@@ -231,8 +231,11 @@ def _picked_trace(
         "mode": "markers+text",
         "name": "picked",
         "showlegend": False,
-        "text": [f"<b>{escape(name)}</b>" for name in names],
-        "textposition": places,
+        "text": [f"<b>{theme.wrap(name, 16)}</b>" for name in names],
+        # Good groups lie at the left edge, where only a short name has room on its left.
+        "textposition": [
+            p if len(n) <= 4 else "bottom right" for p, n in zip(places, names, strict=True)
+        ],
         "cliponaxis": False,
         "marker": {
             "color": [group.colour for group in picked],

@@ -104,7 +104,7 @@ def test_value_sets_adding_dropping_naming_and_typing_a_new_group(explorer):
     assert "Did you mean 'age'" in page.text("#rule-problem")
     assert page.text("#rule-problem mark") == "agee"
     assert_shows(page.type("#rule-text", "vessels>0 and age>60"), "vessels > 0 AND age > 60")
-    assert pairs(page, "#group-figures")["Not assessable"] == ["4"]
+    assert pairs(page, "#group-figures")["Not assessed"] == ["4"]
 
     page.click("#to-explore").ready().click("#groups .ag-row:has-text('Older') [col-id=words]")
     assert "Older" not in {trace["meta"]["group"] for trace in page.traces("distribution")}
@@ -141,7 +141,7 @@ def test_suggest_a_set_and_see_what_it_misses(explorer):
     suggested = explorer.click("#suggest").picks()
     union = pd.DataFrame({name: members(rule) for name, rule in suggested.items()}).any(axis=1)
     assert suggested != before
-    assert explorer.text("#together-summary") == f"Picks miss {(SICK & ~union).sum()}"
+    assert explorer.text("#together-summary") == f"Picks miss {(SICK & ~union).sum()} CHD"
     explorer.click("#to-subgroup").click("#to-explore").ready()
     assert explorer.click("text=Undo the suggestion").picks() == before
 

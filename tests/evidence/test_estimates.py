@@ -38,7 +38,7 @@ def test_gaps_are_left_out_and_counted(heart):
     assert found.log_p == pytest.approx(math.log(fisher_exact(table, "greater").pvalue))
     assert found.cells(result.census)["CHD in the rest"] == f"{fn} of {fn + tn}"
     assert "4 patients (1 CHD, 3 healthy) could not be assessed" in found.notes[0]
-    assert f"is {tp} of all 139" in found.notes[1]
+    assert f"Of all 139, the rule finds {tp / 139:.0%}" in found.notes[1]
 
 
 def test_no_risk_is_given_for_a_case_control_sample(heart):

@@ -35,6 +35,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         State("shelf", "data"),
         State("followed", "data"),
         State("replaced", "data"),
+        State("edition", "data"),
     )
     def open_file(
         search: str,
@@ -43,6 +44,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         shelf: Json | None,
         followed: str,
         replaced: Json | None,
+        edition: str | None,
     ) -> None:
         """Open an upload, the example or a link's file, with any earlier work on it."""
         link = parse_qs((search or "").removeprefix("?")).get("table", [EXAMPLE])[0]
@@ -54,9 +56,8 @@ def register(app: Dash, workspace: Workspace) -> None:
             fresh = workspace.linked.get(link) or Study(File(link, "This table", ""))
             set_props("followed", {"data": link})
         else:
-            tell(
-                "The work that was replaced can still be brought back." * bool(replaced), undo=True
-            )
+            if replaced and edition is None:  # after a reload
+                tell("The work that was replaced can still be brought back.", undo=True)
             return
         # A study that has no data yet takes the next file, whatever it is called.
         if saved and not saved["file"]["id"] and chosen and chosen.get("file"):

@@ -82,7 +82,7 @@ def _summary(result: Result, settings: Settings, any_kept: bool) -> str:
     if result.exact:
         search = "every rule was tried" + " at the cut-offs offered" * (settings.cuts != "all")
     length = f"up to {settings.depth} conditions" if settings.depth > 1 else "1 condition"
-    hint = "Shaded picks are not in this ranking." if any_kept else "Tick groups to compare them."
+    hint = "Shaded picks are not in this ranking." if any_kept else "Tick to compare."
     order = "Best first, without padding or overlap" if settings.lists_distinct else "Best first"
     return f"{order}. With {length}, {search}. {hint}"
 
