@@ -1,16 +1,14 @@
 """Level, power and time of the test against chance: `python -m benchmarks.chance [PART ...]`.
 
-The parts are level, power, time and large. Everything but the times is seeded.
+The parts are level, power and time. Everything but the times is seeded.
 """
 
-import resource
 import sys
 import time
 
 import numpy as np
 
 import sdviz
-from benchmarks.tables import patients
 from sdviz.api.arguments import cohort_of
 from sdviz.core.significance import LEVEL
 from sdviz.evidence.permutation import SHUFFLES, shuffle_test
@@ -56,32 +54,15 @@ def _jaccard(a: np.ndarray, b: np.ndarray) -> float:
     return (a & b).sum() / (a | b).sum()
 
 
-def _timed(name: str, cohort, settings: Settings) -> None:
-    shuffle_test(cohort, Settings(depth=1, cuts=1), 20)  # loads the kernels
-    wall, cpu = time.perf_counter(), time.process_time()
-    chance = shuffle_test(cohort, settings, SHUFFLES)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{name:<44}{chance.why_not or f'{wall:.1f} s, {cpu:.1f} s of CPU, peak {peak:.1f} GB'}")
-
-
 def times() -> None:
-    print(f"{SHUFFLES:,} shuffles")
-    _timed("heart", cohort_of(sdviz.example("heart"), "diagnosis", "CHD", {}), Settings())
-    _timed(
-        "10,000 x 30, depth 2", cohort_of(patients(10_000), "outcome", "ill", {}), Settings(depth=2)
-    )
-
-
-def large() -> None:
-    _timed(
-        "1,000,000 x 30, depth 1",
-        cohort_of(patients(10**6), "outcome", "ill", {}),
-        Settings(depth=1),
-    )
+    cohort = cohort_of(sdviz.example("heart"), "diagnosis", "CHD", {})
+    shuffle_test(cohort, Settings(depth=1, cuts=1), 20)  # loads the kernels
+    start = time.perf_counter()
+    shuffle_test(cohort, Settings(), SHUFFLES)
+    print(f"{SHUFFLES:,} shuffles of the heart data: {time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":
-    parts = {"level": level, "power": power, "time": times, "large": large}
+    parts = {"level": level, "power": power, "time": times}
     for part in sys.argv[1:] or parts:
         parts[part]()
