@@ -4,13 +4,20 @@ import html
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
-
 ROOT = Path(__file__).parents[2]
+# The looks are made in the page, so on a slow machine they wait behind its own work.
+QUIET = """async busy => {
+  for (let look = 0; look < 4; look++) {
+    await new Promise(resolve => setTimeout(() => requestAnimationFrame(resolve), 20));
+    if (document.querySelector(busy)) return false;
+  }
+  return true;
+}"""
 
 
 @contextmanager
@@ -67,16 +74,14 @@ class Explorer:
         return self.settle()
 
     def settle(self, jobs=True):
-        """Wait until no request is out, and no job is running, several looks in a row."""
-        quiet = 0
-        for _ in range(1500):
-            self.page.wait_for_timeout(40)
-            running = jobs and self.page.locator(".progress.running").count()
-            quiet = 0 if self.pending or running else quiet + 1
-            if quiet == 5:
-                expect(self.page.locator("#problem")).to_be_hidden()
-                return self
-        raise TimeoutError("the page did not settle")
+        """Wait until no callback, request or job is under way, several looks in a row."""
+        busy = "._dash-loading-callback" + ", .progress.running" * jobs
+        deadline = time.monotonic() + 90
+        while not self.page.evaluate(QUIET, busy) or self.pending:
+            if time.monotonic() > deadline:
+                raise TimeoutError("the page did not settle")
+        assert not self.page.is_visible("#problem"), self.text("#problem")
+        return self
 
     def click(self, selector):
         self.page.click(selector)

@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PROJECTOR = (1280, 720)
+UNMENDED = """label[role=option], label[aria-selected], .dash-dropdown-focus-target[tabindex='0'],
+    #frame :is(.dash-input-element, [role=slider]):not([aria-label])"""
 
 
 @pytest.fixture
@@ -12,7 +14,13 @@ def screen():
     return PROJECTOR
 
 
+def named(explorer):
+    """Controls get their names and tab stops a moment after they appear."""
+    expect(explorer.page.locator(UNMENDED)).to_have_count(0)
+
+
 def serious_findings(explorer):
+    named(explorer)
     violations = Axe().run(explorer.page).response["violations"]
     return [
         (found["id"], node["html"])
@@ -81,6 +89,7 @@ def test_the_keyboard_alone_steers_picks_and_saves(explorer):
                 return
         raise AssertionError(f"Tab never reaches {selector}")
 
+    named(explorer)
     tab_to("#save-study")
     with page.expect_download():
         keys.press("Enter")
