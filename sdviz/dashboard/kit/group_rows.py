@@ -69,7 +69,7 @@ def group_columns(view: AppliedStudy) -> list[Json]:
             "Those who meet every condition",
             valueGetter={"function": "params.data.described"},
             flex=1,
-            minWidth=220,
+            minWidth=150,
         )
         | {"wrapText": True, "autoHeight": True, "cellRenderer": "Words", "cellClass": "words"},
         column("size", census.counted, 68, "How many are in the group", **number),
